@@ -1,0 +1,34 @@
+import type { ModelInfo } from "./types.js";
+
+/** One request, as every kind of model takes it. */
+export interface BackendRequest {
+  system: string;
+  user: string;
+  /** An earlier reply to this request and what was wrong with it: two more turns of the conversation. */
+  repair?: { reply: string; complaint: string };
+  format:
+    | { kind: "json"; name: string; schema: Record<string, unknown> }
+    /** The reply is the bare choice. */
+    | { kind: "choice"; choices: readonly string[] }
+    /** The reply starts with `prefix`, and ends after `lines` whole lines. */
+    | { kind: "text"; lines?: number; prefix?: string };
+  /** The most tokens that a sound answer needs, reasoning aside. */
+  outputTokens: number;
+  /** The most tokens that may be generated, reasoning included. */
+  maxTokens: number;
+  signal: AbortSignal;
+}
+
+export interface BackendReply {
+  text: string;
+  /** The token limit cut the reply short, so it cannot be used. */
+  truncated: boolean;
+  /** Absent when the model gave no figures. */
+  usage?: { inputTokens: number; outputTokens: number; cachedTokens: number };
+}
+
+/** A model. It makes one try at a request, and fails with a ModelError; retries are the caller's. */
+export interface Backend {
+  info: ModelInfo;
+  complete(request: BackendRequest): Promise<BackendReply>;
+}
