@@ -1,0 +1,81 @@
+import type { Artifact } from "../document/artifact.js";
+import type { Section } from "../document/sections.js";
+import type { ChatModel } from "../models/types.js";
+import type { CrewDefinition, RequiredSection } from "./schema.js";
+
+export type Priority = "must" | "should" | "could";
+export type Inputs = Record<string, string | number>;
+
+/** Text that may be cited as fact. */
+export interface Source {
+  name: string;
+  kind: "input" | "brief" | "context" | "file" | "search" | "tool" | "answer" | "stage";
+  text: string;
+}
+
+/** A required section, and the ids of the document's sections that serve it. */
+export interface Requirement extends RequiredSection {
+  key: string;
+  sections: string[];
+  /** A person said that it does not apply, or that its facts are unknown. */
+  settled?: "waived" | "unknown";
+  /** The template's own text under this heading, which fills nothing. */
+  guidance?: string;
+}
+
+/** All that a measure may look at. */
+export interface Subject {
+  /** The main file. */
+  text: string;
+  artifact: Artifact;
+  sections: readonly Section[];
+  required: readonly Requirement[];
+  /** The crew's inputs. A file input holds the file's name; its text is the `file` source named after the input. */
+  inputs: Inputs;
+  sources: readonly Source[];
+  /** The data of earlier stages' records, by stage. */
+  records: Record<string, unknown>;
+  /** The stage's input, if it had one. */
+  original?: Artifact;
+}
+
+export interface Finding {
+  /** From 1. */
+  line: number;
+  message: string;
+  /** The default is the main file. */
+  file?: string;
+  /** The default is `should`, or `must` while the measure fails the gate. */
+  priority?: Priority;
+  /** Where to mend it, if not where the line is: a section's id, `new:TITLE` or `file:PATH`. */
+  section?: string;
+  /** The sentence or line at fault, as it is written. */
+  quote?: string;
+  /** The writer may remove the quoted text, with its figures and links. */
+  remove?: boolean;
+}
+
+export interface Measurement {
+  /** Null when the measure does not apply, or its input was not supplied. */
+  value: number | null;
+  findings?: Finding[];
+}
+
+/** A pure function of an artifact. `options` come from the stage's `measures`. */
+export type Measure = (subject: Subject, options: Record<string, unknown>) => Measurement;
+
+/** A LangChain tool, by the parts that are used. */
+export interface Tool {
+  name: string;
+  description: string;
+  schema?: unknown;
+  invoke(input: never, options?: { signal?: AbortSignal }): Promise<unknown>;
+}
+
+/** A checked crew. `definition` is plain data, and is stored with each run; `code` cannot be. */
+export interface Crew {
+  definition: CrewDefinition;
+  code: { measures: Record<string, Measure>; tools: Record<string, Tool>; models: Record<string, ChatModel> };
+  /** The file that it came from, if any. */
+  file?: string;
+}

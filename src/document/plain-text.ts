@@ -1,0 +1,23 @@
+/** A line's words, without list marks, emphasis, tags, images or link targets. */
+export function plainText(line: string): string {
+  return line
+    .replace(/^(?:> ?){0,10}(?:#{1,6} |(?:[-*+•]|\d{1,3}[.)]) +(?:\[[ xX]\] )?)?/, "")
+    .replace(/!\[[^[\]]{0,500}\]\([^()]{0,2000}\)/g, "")
+    .replace(/\[([^[\]]{0,500})\](?:\([^()]{0,2000}\)|\[[^[\]]{0,100}\])/g, "$1")
+    .replace(/<\/?[a-z][^<>]{0,500}>/gi, "")
+    .replace(/[*`\\]|~~|(?<![\p{L}\p{N}])_{1,3}|_{1,3}(?![\p{L}\p{N}])/gu, "")
+    .trim();
+}
+
+/** Lower-case words. In scripts written without spaces, each character is one. */
+export function wordsOf(text: string): string[] {
+  const lower = text.toLowerCase();
+  if (/^[\t\n\r -~]*$/.test(lower)) return lower.match(/[a-z0-9]+/g) ?? [];
+  const spaced = lower.normalize("NFC").replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, " $& ");
+  return spaced.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+/** The form in which two passages are compared: spacing, case, punctuation and markup do not count. */
+export function comparable(text: string): string {
+  return wordsOf(text.replace(/\]\([^()]{0,2000}\)/g, "]")).join(" ");
+}

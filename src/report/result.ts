@@ -1,0 +1,85 @@
+import type { Priority } from "../crew/crew.js";
+import type { Usage } from "../models/types.js";
+import type {
+  Attempt,
+  Ballot,
+  Change,
+  Check,
+  Convergence,
+  ExitReason,
+  Pause,
+  Scores,
+  Status,
+} from "../store/ledger.js";
+
+export interface OpenQuestion {
+  id: string;
+  kind: "question" | "proposal";
+  text: string;
+  section: string | null;
+}
+
+/** All that a person needs in order to decide. */
+export interface Pending extends Pause {
+  questions: OpenQuestion[];
+  /** The version that a person last saw, or else the input. `changes` lead from it to this one. */
+  base: string | null;
+  changes: Change[];
+  ballots: Pick<Ballot, "reviewer" | "vote" | "reason">[];
+  missed: Check[];
+  /** The gate's attempts in the last iteration. */
+  attempts: Attempt[];
+  convergence?: Convergence;
+}
+
+export interface RunResult {
+  runId: string;
+  crew: string;
+  title: string;
+  status: Status;
+  exitReason: ExitReason | null;
+  /** Why it ended or waits, in a sentence. */
+  message: string;
+  stage: string;
+  iterations: number;
+  /** The best version, and its text. */
+  version: string | null;
+  text: string;
+  scores: Scores;
+  /** Whether a model's answers are in the scores. */
+  judged: boolean;
+  /** The scores of the input, if there was one. */
+  initialScores: Scores | null;
+  targets: Record<string, number>;
+  measures: Record<string, number | null>;
+  initialMeasures: Record<string, number | null> | null;
+  output: string | null;
+  /** Every file written, the output included. */
+  files: string[];
+  /** The decision that is open, when the run waits or has stopped. */
+  pending: Pending | null;
+  questions: OpenQuestion[];
+  openFeedback: { id: string; priority: Priority; section: string | null; text: string }[];
+  /** Targets missed and reviewers' `must` items left open in an accepted version. */
+  reservations: string[];
+  /** The likeliest reasons that the work would be turned down. */
+  objections: string[];
+  waived: string[];
+  warnings: string[];
+  usage: Usage;
+  elapsedMs: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface ScoreResult {
+  file: string;
+  crew: string;
+  passed: boolean;
+  judged: boolean;
+  scores: Scores;
+  targets: Record<string, number>;
+  measures: Record<string, number | null>;
+  checks: Check[];
+  findings: { line: number; message: string; file?: string; measure: string; priority: Priority }[];
+}
