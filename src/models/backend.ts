@@ -30,5 +30,7 @@ export interface BackendReply {
 /** A model. It makes one try at a request, and fails with a ModelError; retries are the caller's. */
 export interface Backend {
   info: ModelInfo;
+  /** The user's cap on a reply, reasoning included. It replaces the caller's own. */
+  maxOutputTokens?: number;
   complete(request: BackendRequest): Promise<BackendReply>;
 }

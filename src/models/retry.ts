@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { abortable } from "./abortable.js";
+import { ModelError } from "./model-error.js";
+import { ProviderError } from "./provider-error.js";
+
+const LONGEST_BACKOFF_MS = 30_000;
+const LONGEST_RETRY_AFTER_MS = 120_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface RetryOptions {
+  attempts: number;
+  /** The first wait. Each later one is twice as long. */
+  retryDelayMs: number;
+  signal: AbortSignal;
+}
+
+/** How long to wait before the next attempt, or undefined if there is no use in one. */
+function waitAfter(error: unknown, backoffMs: number): number | undefined {
+  if (!(error instanceof ModelError) || !["rate_limited", "server", "timeout"].includes(error.fault)) return undefined;
+  const { permanent = false, retryAfterMs = 0 } = error instanceof ProviderError ? error.details : {};
+  if (permanent || retryAfterMs > LONGEST_RETRY_AFTER_MS) return undefined;
+  // The jitter keeps a panel's calls from coming back together.
+  return Math.max(retryAfterMs, Math.min(backoffMs, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4));
+}
+
+/** Tries again after a passing fault of the provider's. */
+export async function withRetries<T>(options: RetryOptions, attempt: () => Promise<T>): Promise<T> {
+  const { attempts, retryDelayMs, signal } = options;
+  for (let made = 1; ; made++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      signal.throwIfAborted();
+      const wait = made < attempts ? waitAfter(error, retryDelayMs * 2 ** (made - 1)) : undefined;
+      if (wait === undefined) throw error;
+      await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
+}
+
+/** Gives the work a signal of its own, so that listeners a client leaves on it do not pile up on the run's. */
+export async function withDeadline<T>(
+  { model, ms, signal }: { model: string; ms: number; signal: AbortSignal },
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  const own = new AbortController();
+  const forward = (): void => own.abort(signal.reason);
+  const expire = (): void => {
+    const fix = "Raise the time limit for a call, or choose a faster model.";
+    own.abort(new ModelError("timeout", `The model ${model} gave no whole reply in ${ms / 1000} s. ${fix}`));
+  };
+  const timer = ms <= LONGEST_TIMER_MS ? setTimeout(expire, ms) : undefined;
+  signal.addEventListener("abort", forward);
+  try {
+    return await abortable(own.signal, () => work(own.signal));
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", forward);
+  }
+}
