@@ -71,9 +71,11 @@ function split(lines: Line[], file: string): Section[] {
   const sections: Section[] = [];
   if (front.length > 0) sections.push({ ...bare("front-matter", file, front), title: "Front matter" });
   if (first < 0) return [...sections, ...parts(lead, file)];
-  if (lead.length > 0) sections.push({ ...bare("preamble", file, lead), title: "Preamble" });
+  const opening = parts(lead, file);
+  if (opening.length > 1) sections.push(...opening);
+  else if (lead.length > 0) sections.push({ ...bare("preamble", file, lead), title: "Preamble" });
 
-  const taken = new Set(["front-matter", "preamble"]);
+  const taken = new Set(["front-matter", "preamble", ...opening.map((part) => part.id)]);
   const repeats = new Map<string, number>();
   const open: Section[] = [];
   for (let index = first; index < lines.length; ) {
@@ -128,4 +130,9 @@ function bare(id: string, file: string, lines: Line[]): Section {
 
 function rawOf(lines: Line[]): string {
   return lines.map((line) => line.raw).join("");
+}
+
+/** Finds a section by its id or its title, in any letter case. */
+export function findSection(sections: readonly Section[], name: string): Section | undefined {
+  return sections.find((each) => each.id === name) ?? sections.find((each) => slug(each.title) === slug(name));
 }

@@ -1,0 +1,105 @@
+import type { Priority } from "../crew/crew.js";
+import { comparable, wordsOf } from "../document/plain-text.js";
+import type { Ballot, Feedback, Ledger, Version } from "../store/ledger.js";
+import type { LocatedFinding } from "./assess.js";
+import { lineage } from "./best-version.js";
+
+export type NewFeedback = Omit<Feedback, "id" | "stage" | "status" | "raisedIn" | "triedIn">;
+
+const RANK: Record<Priority, number> = { must: 0, should: 1, could: 2 };
+/** More than this from one measure would drown the rest; the others follow as these are mended. */
+const PER_MEASURE = 12;
+
+/** The stage's open items, most important first: by priority, then a person's before any other. */
+export function openFeedback(ledger: Ledger): Feedback[] {
+  const order = (item: Feedback): number => RANK[item.priority] * 2 + (item.source === "user" ? 0 : 1);
+  return ledger.feedback
+    .filter((item) => item.stage === ledger.stage && item.status === "open")
+    .sort((a, b) => order(a) - order(b));
+}
+
+/** Adds an item, or merges it into the one that it repeats. */
+export function raise(ledger: Ledger, item: NewFeedback): Feedback {
+  const twin = ledger.feedback.find((old) => old.stage === ledger.stage && repeats(old, item));
+  if (twin) {
+    const raised = item.source !== "agent" || RANK[item.priority] < RANK[twin.priority];
+    Object.assign(twin, { ...item, from: twin.from, priority: raised ? item.priority : twin.priority });
+    if (twin.status === "addressed" || item.source === "user") reopen(twin);
+    return twin;
+  }
+  const { stage, iteration: raisedIn } = ledger;
+  const added: Feedback = {
+    ...item,
+    id: `f${ledger.feedback.length + 1}`,
+    stage,
+    status: "open",
+    raisedIn,
+    triedIn: [],
+  };
+  ledger.feedback.push(added);
+  return added;
+}
+
+/** Makes the measures' open feedback match their findings: what is no longer found is addressed. */
+export function syncFindings(ledger: Ledger, findings: readonly LocatedFinding[], version: Version): void {
+  const counts = new Map<string, number>();
+  const standing = new Set<Feedback>();
+  const work = findings.filter((finding) => !finding.idle).sort((a, b) => RANK[a.priority] - RANK[b.priority]);
+  for (const { measure, priority, section, message, quote, remove } of work) {
+    counts.set(measure, (counts.get(measure) ?? 0) + 1);
+    if ((counts.get(measure) ?? 0) > PER_MEASURE) continue;
+    const item = {
+      from: measure,
+      priority,
+      section,
+      text: message,
+      quote,
+      remove: remove && quote ? [quote] : undefined,
+    };
+    standing.add(raise(ledger, { ...item, source: "automated" }));
+  }
+  for (const item of openFeedback(ledger)) {
+    if (item.source === "automated" && !standing.has(item)) confirm(item, version, ledger.iteration);
+  }
+}
+
+/** An item's score is the reviewers' lower median, so that confirming it takes a majority of those who ruled. */
+export function applyRulings(ledger: Ledger, ballots: readonly Ballot[], version: Version): void {
+  for (const item of openFeedback(ledger).filter((each) => each.source !== "automated")) {
+    const scores = ballots
+      .flatMap((ballot) => ballot.rulings.find((ruling) => ruling.feedback === item.id)?.score ?? [])
+      .sort((a, b) => a - b);
+    item.score = scores[Math.floor((scores.length - 1) / 2)] ?? item.score;
+    if (item.score === 1) confirm(item, version, ledger.iteration);
+  }
+}
+
+export function confirm(item: Feedback, version: Version, iteration: number): void {
+  Object.assign(item, { status: "addressed", addressedIn: iteration, addressedBy: version.id });
+}
+
+/** Makes `best` the working version, and reopens what only the discarded versions addressed. */
+export function rollBack(ledger: Ledger, best: Version): void {
+  const kept = new Set(lineage(ledger, best.id).map((version) => version.id));
+  for (const item of ledger.feedback) {
+    if (item.stage === ledger.stage && item.addressedBy && !kept.has(item.addressedBy)) reopen(item);
+  }
+  ledger.current = best.id;
+}
+
+function reopen(item: Feedback): void {
+  Object.assign(item, { status: "open", addressedIn: undefined, addressedBy: undefined, score: undefined });
+}
+
+function repeats(old: Feedback, item: NewFeedback): boolean {
+  if (old.source !== item.source || old.section !== item.section) return false;
+  if (item.source === "user") return comparable(old.text) === comparable(item.text);
+  if (item.source === "automated") {
+    // The figures in a finding move as the text is mended; it is still the same finding.
+    const gist = (text: string): string => text.replace(/(?<![\w-])-?\d[\d.,]{0,20}/g, "");
+    return old.from === item.from && old.quote === item.quote && gist(old.text) === gist(item.text);
+  }
+  const [a, b] = [new Set(wordsOf(old.text)), new Set(wordsOf(item.text))];
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared / (a.size + b.size - shared) >= 0.8;
+}

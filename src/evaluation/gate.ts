@@ -1,0 +1,38 @@
+import type { Stage, Strategy } from "../crew/schema.js";
+import type { Check, GateResult, Scores } from "../store/ledger.js";
+
+/** Checks every threshold. Without `judgedScores`, those that need a model are "not checked". */
+export function checkGate(stage: Stage, measured: Record<string, number | null>, judgedScores?: Scores): GateResult {
+  const checks = Object.entries(stage.gate.thresholds).map(([name, { min, max, advisory, of = name }]): Check => {
+    const actual = (isJudged(stage, of) ? judgedScores?.[of] : measured[of]) ?? null;
+    const gap = actual === null ? 0 : Math.max(0, (min ?? actual) - actual, actual - (max ?? actual));
+    const required = min === undefined ? `≤ ${max}` : max === undefined ? `≥ ${min}` : `${min} to ${max}`;
+    return { name, required, actual, passed: actual === null ? null : gap === 0, gap: +gap.toFixed(2), advisory };
+  });
+  return { passed: missedChecks({ checks }).length === 0, checks };
+}
+
+/** The missed thresholds that block. */
+export function missedChecks(gate: Pick<GateResult, "checks"> | undefined): Check[] {
+  return gate?.checks.filter((check) => check.passed === false && !check.advisory) ?? [];
+}
+
+export function hasJudgedThresholds(stage: Stage): boolean {
+  return Object.entries(stage.gate.thresholds).some(([name, { of = name }]) => isJudged(stage, of));
+}
+
+/** The ladder's answer to a failed try. `retry` counts from 1. */
+export function strategiesFor(stage: Stage, retry: number, missed: readonly string[]): Strategy[] {
+  return stage.gate.ladder.filter(
+    (step) => (step.attempt ?? retry) === retry && (step.missed?.some((name) => missed.includes(name)) ?? true),
+  );
+}
+
+export function describeCheck({ name, actual, required, gap }: Check): string {
+  return `${name} is ${actual}, and must be ${required} (gap ${gap})`;
+}
+
+function isJudged(stage: Stage, name: string): boolean {
+  const metrics = name === "overall" ? Object.values(stage.metrics) : [stage.metrics[name]];
+  return metrics.some((metric) => Object.keys(metric?.checklist ?? {}).length > 0);
+}
