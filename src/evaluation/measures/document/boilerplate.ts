@@ -1,0 +1,52 @@
+// Text that takes up room and says nothing about the initiative. The patterns are English; in other languages only
+// placeholders, repetition and the user's own template are recognised.
+
+const GUIDANCE_LABEL = /^\W{0,4}(?:guidance|instructions?|hint|tip|prompt|note to (?:the )?authors?)\s?:/i;
+const EXAMPLE = /^\W{0,4}(?:(?:worked |good |bad )?examples?(?: \w{1,12})?\s?:|samples?\s?:|e\.g\.)/i;
+const ASKS_AUTHOR =
+  /^(?:briefly |please )?(?:describe|state (?:the|what|why|how)|explain|summari[sz]e|outline (?:the|what|how)|fill in|lay out)\b/i;
+const MAY_ASK_AUTHOR =
+  /^(?:briefly |please )?(?:describe|state|explain|summari[sz]e|outline|list|identify|define|provide|specify|include|insert|enter|write|record|capture|document|detail|add|replace|call out)\b/i;
+const DOCUMENT_PARTS =
+  /\b(?:here|this (?:section|document|product|project|initiative)|the (?:project|initiative|problem|solution)|your|goals|objectives|risks|requirements|assumptions|constraints|dependencies|personas|target (?:users|audience)|stakeholders|competitors|success (?:metrics|criteria)|milestones)\b/i;
+const ABOUT_THE_DOCUMENT =
+  /\b(?:(?:this|the following) (?:section|template) (?:\w+ ){0,2}(?:should|will|describes?|covers?|outlines?|contains?|lists?|provides?|explains?|is)|(?:in|use|delete|remove) this section|you should (?:\w+ )?(?:describe|list|state|include|reference|explain)|goes here)\b/i;
+const FILLER =
+  /\b(?:lorem ipsum|dolor sit amet|(?:details?|information|content|more) (?:\w+ ){0,2}(?:to (?:follow|come)|will (?:follow|be (?:added|provided)))|(?:be|been) (?:determined|defined|decided|added|written|completed|filled in|addressed|discussed) (?:later|soon|in due course|at a later)|work in progress|(?:placeholder|filler|dummy|sample) (?:text|content)|intentionally left blank)\b/i;
+
+/** Words that any document could hold. Those under three letters are left out by length. */
+const EMPTY_WORDS = new Set(
+  `the and for are but not you all any can has had have was were will would should could must may might shall with that
+  this these those they them their there then than from into onto about over also very really just some such more most
+  much many each every other our ours its his her who what when where which while why how been being does did doing
+  want need needs make makes made get use take going able etc yet still both well here only own same overall
+  thing things stuff something everything everyone various several number lot lots way ways aspect aspects area areas
+  important key good great better best nice significant relevant appropriate appropriately necessary essential crucial
+  critical general generally carefully properly clearly truly successful success effective effectively robust overall
+  product project initiative section document content text detail details information topic matter part future later
+  soon note noted consider considered consideration ensure ensuring believe think forward moving continue
+  leverage leveraging synergy synergies holistic strategic innovative world class value drive deliver align alignment
+  stakeholder stakeholders none nothing unknown applicable pending blah`.split(/\s+/),
+);
+
+/** A template's instruction to its author. Lists hold real commands too ("List all orders"), so they need more proof. */
+export function isGuidance(text: string, inList: boolean): boolean {
+  if (GUIDANCE_LABEL.test(text)) return true;
+  const start = text.slice(0, 160);
+  if (/\d%|[$€£]\d/.test(text)) return false;
+  if (ABOUT_THE_DOCUMENT.test(start) && /\byou|\bshould\b/i.test(text)) return true;
+  if (!inList && ASKS_AUTHOR.test(start)) return true;
+  return MAY_ASK_AUTHOR.test(start) && (!inList || ASKS_AUTHOR.test(start)) && DOCUMENT_PARTS.test(start.slice(0, 80));
+}
+
+export function isExample(text: string): boolean {
+  return EXAMPLE.test(text);
+}
+
+export function isFiller(sentence: string): boolean {
+  return sentence.length < 300 && (FILLER.test(sentence) || ABOUT_THE_DOCUMENT.test(sentence));
+}
+
+export function carriesMeaning(word: string): boolean {
+  return word.length > 2 ? !EMPTY_WORDS.has(word) : /[^a-z]/.test(word);
+}
