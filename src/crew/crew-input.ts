@@ -1,0 +1,31 @@
+import type { z } from "zod";
+import type { ChatModel } from "../models/types.js";
+import type { Crew, Measure, Tool } from "./crew.js";
+import type { crewSchema } from "./schema.js";
+
+type Data = z.input<typeof crewSchema>;
+type StageData = Data["stages"][string];
+
+interface Whole extends Omit<Data, "agents" | "measures" | "tools"> {
+  agents: Record<string, Omit<Data["agents"][string], "model"> & { model?: string | ChatModel }>;
+  /** Functions, or the paths of modules. */
+  measures?: Record<string, string | Measure>;
+  /** LangChain tools, or the paths of modules. */
+  tools?: Record<string, string | Tool>;
+}
+
+/** Any part of a map may be left out, or removed with null. Lists and code are given whole. */
+type Override<T> = T extends readonly unknown[] | Measure | ChatModel | Tool
+  ? T
+  : T extends object
+    ? { [K in keyof T]?: Override<T[K]> | null }
+    : T;
+
+/** Keys of a stage that stand at the top, and apply to the last stage. */
+type Shorthand = Omit<StageData, "measures">;
+
+/** What `defineCrew` takes: a whole crew, or the changes to the one that it extends. */
+export type CrewInput =
+  | (Whole & Partial<Shorthand> & { extends?: undefined })
+  | (Omit<Whole, "stages"> & Shorthand & { extends?: undefined; stages?: undefined })
+  | (Override<Whole & Shorthand> & { extends: string | Crew });
