@@ -25,10 +25,9 @@ export function toMessages(request: BackendRequest, showSchema: boolean): [role:
   const { system, user, repair, format } = request;
   const join = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
   const messages: [string, string][] = system ? [["system", system]] : [];
-  messages.push(["user", join(user, instructionFor(format, showSchema))]);
-  if (!repair) return messages;
-  const complaint = join(repair.complaint, showSchema ? "" : instructionFor(format, true));
-  return [...messages, ["assistant", repair.reply], ["user", complaint]];
+  if (!repair) return [...messages, ["user", join(user, instructionFor(format, showSchema))]];
+  const complaint = join(repair.complaint, instructionFor(format, true));
+  return [...messages, ["user", user], ["assistant", repair.reply], ["user", complaint]];
 }
 
 function startWith(prefix: string, text: string): string {
