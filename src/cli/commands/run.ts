@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import type { CrewDefinition } from "../../crew/schema.js";
+import type { RunOptions } from "../../options.js";
+import { interruptSignal } from "../exit.js";
+import { type DriveFlags, driveFlags, type MaterialFlags, materialFlags, repeated, withFlags } from "../flags.js";
+
+type Flags = DriveFlags & MaterialFlags & Pick<RunOptions, "inPlace" | "lock" | "from" | "until">;
+
+export function runCommand(program: Command): void {
+  withFlags(program.command("run"), materialFlags, scopeFlags, driveFlags)
+    .description("refine a document, or draft one from a brief")
+    .argument("<crew>", "a built-in crew, such as pid or doc, or a crew file")
+    .argument("[input]", "the file or folder to refine")
+    .optionsGroup("Output:")
+    .option("--in-place", "overwrite the input")
+    .action(async (source: string, input: string | undefined, flags: Flags) => {
+      interruptSignal();
+      const [{ loadCrew }, { drive }] = await Promise.all([import("../../crews.js"), import("../drive.js")]);
+      const crew = await loadCrew(source);
+      const out = flags.out ?? (input === undefined ? await defaultOutput(crew.definition, flags) : undefined);
+      const { runCrew } = await import("../../runner.js");
+      const staged = Object.keys(crew.definition.stages).length > 1;
+      await drive({ ...flags, out }, (options) => runCrew({ ...options, crew, input }), staged);
+    });
+}
+
+function scopeFlags(command: Command): void {
+  command
+    .optionsGroup("Scope:")
+    .option("--lock <section>", "a section that no edit may touch (repeatable)", repeated)
+    .option("--from <stage>", "the first stage to run")
+    .option("--until <stage>", "the last stage to run");
+}
+
+/** Named after the brief or the first input, and numbered so that it replaces nothing. */
+async function defaultOutput(crew: CrewDefinition, { brief, set = {}, until }: Flags): Promise<string> {
+  const [{ existsSync }, { slug }] = await Promise.all([import("node:fs"), import("../../document/sections.js")]);
+  const words = (brief?.trim() || String(Object.values(set)[0] ?? crew.name)).split(/\s+/, 6).join(" ");
+  const name = slug(words).replace(/-$/, "");
+  const last = crew.stages[until ?? ""] ?? Object.values(crew.stages).at(-1);
+  for (let copy = 1; ; copy++) {
+    const path = `${name}${copy > 1 ? `-${copy}` : ""}.refined${last?.artifact === "folder" ? "" : ".md"}`;
+    if (!existsSync(path)) return path;
+  }
+}

@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { QuorateError } from "../../errors.js";
+import type { ScoreResult } from "../../report/result.js";
+import { scoreRows } from "../../report/score-rows.js";
+import { EXIT, fail, interruptSignal } from "../exit.js";
+import { jsonFlag, type MaterialFlags, type ModelFlags, materialFlags, modelFlags, withFlags } from "../flags.js";
+import { block, checkLine, oneLine, paragraphs, scoreTable, wrap } from "../layout.js";
+import { print, printable, printJson, style } from "../terminal.js";
+
+type Flags = MaterialFlags & ModelFlags & { crew: string; judge?: boolean; json?: boolean };
+
+export function scoreCommand(program: Command): void {
+  const command = program
+    .command("score")
+    .description("measure documents without changing them")
+    .argument("<file...>", "files, or folders for a crew that makes them")
+    .option("--crew <crew>", "a built-in crew or a crew file", "pid")
+    .option("--judge", "ask the crew's reviewers too; this calls a model");
+  withFlags(command, jsonFlag, materialFlags, modelFlags).action(async (files: string[], { json, ...flags }: Flags) => {
+    const signal = flags.judge ? interruptSignal() : undefined;
+    const [{ loadCrew }, { scoreDocument }] = await Promise.all([import("../../crews.js"), import("../../score.js")]);
+    const crew = await loadCrew(flags.crew);
+    for (const [index, file] of files.entries()) {
+      try {
+        const result = await scoreDocument(file, { ...flags, crew, signal });
+        if (json) printJson(result);
+        else print(`${index > 0 ? "\n" : ""}${scoreSheet(printable(result))}`);
+        if (!result.passed) process.exitCode ??= EXIT.short;
+      } catch (error) {
+        // One unreadable file does not hide the scores of the others.
+        if (!(error instanceof QuorateError && ["invalid_input", "limit_exceeded"].includes(error.code))) throw error;
+        fail(error);
+      }
+    }
+  });
+}
+
+function scoreSheet(result: ScoreResult): string {
+  const { file, passed, judged, checks, findings } = result;
+  const verdict = passed ? style.green("passes") : style.red("does not pass");
+  const place = (inner?: string): string =>
+    inner && !file.endsWith(inner) ? `${file.replace(/\/$/, "")}/${inner}` : file;
+  const lines = findings.map(({ file: inner, line, message }) =>
+    wrap(`  ${style.dim(`${place(inner)}:${line}:`)} ${oneLine(message)}`, 4),
+  );
+  return paragraphs(
+    `${style.bold(file)} ${verdict} (${result.crew})`,
+    scoreTable(scoreRows(result)),
+    block("Gate", checks.filter((check) => !check.passed).map(checkLine)),
+    lines.length > 0 && [style.bold("Findings"), ...lines].join("\n"),
+    !judged && style.dim("Measured by code only. Add --judge to ask the reviewers too."),
+  );
+}

@@ -1,0 +1,21 @@
+import { mainText } from "../document/artifact.js";
+import { isFolder } from "../document/list-files.js";
+import { readDocument } from "../document/read-document.js";
+import { readFolder } from "../document/read-folder.js";
+import type { StoreOption } from "../options.js";
+import { readRun } from "../report/stored-run.js";
+import type { Decision } from "../store/ledger.js";
+import { withStore } from "../store/open-store.js";
+
+/** The decision to go on from a person's own file or, where the run's stage makes one, their folder. */
+export async function editDecision(path: string, runId: string, store: StoreOption["store"]): Promise<Decision> {
+  if (isFolder(path)) {
+    const { crew, ledger } = await withStore(store, (open) => readRun(open, runId), { create: false });
+    const stage = crew.stages[ledger.stage];
+    if (stage?.artifact === "folder") {
+      const artifact = await readFolder(path, stage.main);
+      return { type: "edit", text: mainText(artifact), files: artifact.files };
+    }
+  }
+  return { type: "edit", text: mainText((await readDocument(path)).artifact) };
+}

@@ -1,0 +1,82 @@
+import { diffRun } from "../inspect.js";
+import type { StoreOption } from "../options.js";
+import type { Pending, RunResult } from "../report/result.js";
+import { figure } from "../report/score-rows.js";
+import { block, checkLine, colourDiff, paragraphs, plural, wrap } from "./layout.js";
+import { voteMark } from "./progress-lines.js";
+import { questionLine, scoresBlock, shortPath } from "./summary.js";
+import { printable, style } from "./terminal.js";
+
+const PREVIEW_LINES = 30;
+
+/** What changed since the person last looked, in colour. Empty for a first draft. */
+export async function changedLines(
+  { runId }: RunResult,
+  pending: Pending,
+  store: StoreOption["store"],
+): Promise<string> {
+  if (!pending.base || !pending.version) return "";
+  const { text } = await diffRun(runId, { store, from: pending.base, to: pending.version, kind: "line" });
+  return colourDiff(printable(text));
+}
+
+/** All that a person reads before deciding. The long parts come first, so that the rest stays on the screen. */
+export function reviewSheet(result: RunResult, pending: Pending, diff: string): string {
+  const opening = pending.reason === "questions";
+  const { convergence } = pending;
+  const failures = pending.attempts.filter((attempt) => !attempt.passed);
+  return paragraphs(
+    style.inverse(
+      style.bold(opening ? " Questions before the writing " : ` Review of iteration ${result.iterations} `),
+    ),
+    !opening && (diff ? preview("Diff", diff) : preview("Draft", result.text)),
+    block(
+      "Changes",
+      pending.changes.map(({ title, description, rationale }) => `${title}: ${description} ${style.dim(rationale)}`),
+      12,
+    ),
+    !opening && scoresBlock(result),
+    block(
+      "Ballots",
+      pending.ballots.map(({ reviewer, vote, reason }) => `${reviewer} ${voteMark(vote)}: ${reason}`),
+    ),
+    block("Missed thresholds", pending.missed.map(checkLine)),
+    failures.length > 1 &&
+      block(
+        "Attempts at the gate",
+        failures.map(
+          ({ attempt, checks }) =>
+            `${attempt + 1}. ${checks
+              .filter((check) => check.passed === false)
+              .map(checkLine)
+              .join("; ")}`,
+        ),
+      ),
+    !opening &&
+      block(
+        "Open feedback",
+        result.openFeedback.map(({ priority, text }) => `${style.dim(priority)} ${text}`),
+        6,
+      ),
+    block("Questions", pending.questions.map(questionLine), 12),
+    [
+      result.output && !opening && `The draft is in ${style.cyan(shortPath(result.output))}.`,
+      convergence && result.iterations > 1 && `Convergence is ${figure(convergence.score)} of 1.`,
+      pending.reason !== "review" && !opening && wrap(result.message),
+      pending.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
+    ]
+      .filter(Boolean)
+      .join("\n"),
+  );
+}
+
+function preview(title: string, text: string): string {
+  if (!text) return "";
+  const lines = text.trimEnd().split(/\r?\n/);
+  const rest =
+    lines.length > PREVIEW_LINES ? [style.dim(`… ${plural(lines.length - PREVIEW_LINES, "more line")}`)] : [];
+  return [
+    style.bold(title),
+    ...[...lines.slice(0, PREVIEW_LINES), ...rest].map((line) => `${style.dim("│")} ${line}`),
+  ].join("\n");
+}

@@ -1,0 +1,68 @@
+import { isAbsolute, relative } from "node:path";
+import type { OpenQuestion, RunResult } from "../report/result.js";
+import { scoreRows } from "../report/score-rows.js";
+import type { Status } from "../store/ledger.js";
+import { block, checkLine, duration, paragraphs, plural, scoreTable, usageLine, wrap } from "./layout.js";
+import { nextCommands } from "./next-commands.js";
+import { printable, style } from "./terminal.js";
+
+const QUESTIONS_SHOWN = 12;
+
+/** What `--json` prints: the text is in the output file, or from `show --text`. */
+export function withoutText({ text: _, ...rest }: RunResult): Omit<RunResult, "text"> {
+  return rest;
+}
+
+export function statusMark(status: Status, text: string = status): string {
+  if (status === "accepted") return style.green(text);
+  return status === "failed" || status === "rejected" ? style.red(text) : style.yellow(text);
+}
+
+/** A path as a person would type it from here. */
+export function shortPath(path: string): string {
+  const near = isAbsolute(path) ? relative(process.cwd(), path) : path;
+  return near.startsWith("..") ? path : near || ".";
+}
+
+export function questionLine({ id, kind, text }: OpenQuestion): string {
+  return `${style.cyan(id)} ${kind === "proposal" ? "Proposed: " : ""}${text}`;
+}
+
+export function scoresBlock(result: RunResult): string {
+  const rows = scoreTable(scoreRows(result));
+  return rows && `${style.bold(result.judged ? "Scores" : "Scores, measured by code only")}\n${rows}`;
+}
+
+/** How a run stands. `gone` is for one that is no longer stored; `whole` cuts no list short. */
+export function summary(raw: RunResult, options: { store?: string; gone?: boolean; whole?: boolean } = {}): string {
+  const result = printable(raw);
+  const { status, exitReason, pending } = result;
+  const title = statusMark(status, status.charAt(0).toUpperCase() + status.slice(1));
+  const spend = [plural(result.iterations, "iteration"), usageLine(result.usage), duration(result.elapsedMs)];
+  const changes = (pending?.changes ?? []).map(
+    ({ id, title, description }) => `${style.cyan(id)} ${title}: ${description}`,
+  );
+  const most = options.whole ? undefined : QUESTIONS_SHOWN;
+  return paragraphs(
+    [
+      wrap(`${style.bold(title)}${exitReason ? ` (${exitReason})` : ""}. ${result.message}`),
+      wrap(style.dim(`Run ${result.runId} of ${result.crew} on ${result.title}: ${spend.join(", ")}`)),
+    ].join("\n"),
+    scoresBlock(result),
+    block("Missed thresholds", (pending?.missed ?? []).map(checkLine)),
+    (options.whole || status === "waiting") && block("Changes to review", changes, most),
+    block(
+      "Why it might be turned down",
+      result.objections.map((text, index) => `${index + 1}. ${text}`),
+    ),
+    block("Reservations", result.reservations),
+    block("Waived sections", result.waived),
+    block("Open questions", (pending?.questions ?? result.questions).map(questionLine), most),
+    block(style.yellow("Warnings"), result.warnings),
+    block("Files", result.files.map(shortPath), most),
+    pending?.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
+    options.gone
+      ? style.dim("This run was not kept, so it cannot be resumed or inspected.")
+      : nextCommands(result, options.store),
+  );
+}

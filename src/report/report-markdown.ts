@@ -1,0 +1,169 @@
+import type { EvolutionReport, ReportedFeedback, ReportedRound } from "./report.js";
+import type { ReportedChange } from "./report-changes.js";
+import { figure, scoreRows } from "./score-rows.js";
+
+/** The report as a Markdown page. Text from the document or a model is escaped or fenced, so it stays text. */
+export function reportMarkdown(report: EvolutionReport): string {
+  const { gates, usage } = report;
+  const located = ({ section, text }: EvolutionReport["removals"][number]): string => `${section}: ${text}`;
+  const blocks = [
+    `# Evolution report: ${inline(report.title)}`,
+    section("Why it might be turned down", list(report.objections)),
+    section(
+      "Result",
+      `**${report.status}**${report.exitReason ? ` (\`${report.exitReason}\`)` : ""}. ${inline(report.message)}`,
+      list([
+        `Run ${report.runId}, crew ${report.crew}, version ${report.version ?? "none"}`,
+        `Iterations: ${report.iterations}; model calls: ${usage.calls}; tokens: ${usage.inputTokens + usage.outputTokens}`,
+        ...(gates.share === null
+          ? []
+          : [
+              `Gates passed without a person: ${gates.passedWithoutPerson} of ${gates.total} (${Math.round(gates.share * 100)}%)`,
+            ]),
+        ...report.warnings,
+      ]),
+    ),
+    section(
+      report.judged ? "Scores" : "Scores (measured only)",
+      table(
+        ["Metric", "Before", "After", "Target"],
+        scoreRows(report).map(({ name, before, after, target }) => [name, ...[before, after, target].map(figure)]),
+      ),
+    ),
+    section("Reservations", list(report.reservations)),
+    section("Open questions", list(report.questions.map(({ id, text }) => `${id}: ${text}`))),
+    section("Waived sections", list(report.waived)),
+    section("Permitted removals", list(report.removals.map(located))),
+    section("Facts found in no source", list(report.flagged.map(located))),
+    section("Iteration history", ...history(report.history)),
+    ...feedbackAndChanges(report),
+    section(
+      "Decisions",
+      table(
+        ["Iteration", "By", "Decision", "Reason"],
+        report.decisions.map(({ iteration, by, decision, reason }) => [String(iteration), by, decision, reason]),
+      ),
+    ),
+    section("Final text", report.text && fenced(report.text, "markdown")),
+    section(
+      "Versions",
+      ...report.versions.flatMap(({ id, iteration, author, files }) =>
+        Object.entries(files).map(
+          ([path, text]) => `### ${inline(`${id}: ${path}, iteration ${iteration}, by ${author}`)}\n\n${fenced(text)}`,
+        ),
+      ),
+    ),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function history(rounds: ReportedRound[]): string[] {
+  const staged = new Set(rounds.map((round) => round.stage)).size > 1;
+  const label = (round: ReportedRound): string => `${staged ? `${round.stage} ` : ""}${round.iteration}`;
+  const rows = rounds.map((round) => {
+    const votes = Object.values(round.votes);
+    const outcome = [
+      round.granted && "granted past the cap",
+      round.rolledBackTo && `rolled back to ${round.rolledBackTo}`,
+      round.exit,
+    ];
+    return [
+      label(round),
+      round.version,
+      figure(round.scores.overall),
+      String(round.changes),
+      votes.length > 0 ? `${votes.filter((vote) => vote === "complete").length} of ${votes.length}` : "-",
+      figure(round.convergence?.score),
+      outcome.filter(Boolean).join(", "),
+    ];
+  });
+  return [
+    table(["Iteration", "Version", "Overall", "Changes", "Voted complete", "Convergence", "Outcome"], rows),
+    table(
+      ["Iteration", "Reviewer", "Vote", "Reason"],
+      rounds.flatMap((round) =>
+        round.ballots.map(({ reviewer, vote, reason }) => [label(round), reviewer, vote, reason]),
+      ),
+    ),
+  ];
+}
+
+function feedbackAndChanges({ feedback, changes, level }: EvolutionReport): string[] {
+  if (level !== "detailed") {
+    const rows = feedback.map((item) => [
+      item.id,
+      item.from,
+      item.priority,
+      item.text,
+      fate(item),
+      item.changes.join(", "),
+    ]);
+    return [
+      section("Feedback", table(["Id", "From", "Priority", "Feedback", "Status", "Changes"], rows)),
+      section("Changes", list(changes.map(changeLine))),
+    ];
+  }
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const shownUnder = new Map<string, string>();
+  const items = feedback.flatMap((item) => [
+    `### ${inline(`${item.id}: ${item.text}`)}`,
+    inline(`From ${item.from}, priority ${item.priority}, after iteration ${item.raisedIn}. ${fate(item)}.`),
+    ...item.changes.flatMap((id) => {
+      const [change, earlier] = [byId.get(id), shownUnder.get(id)];
+      if (earlier) return [inline(`Change ${id} is shown under ${earlier}.`)];
+      shownUnder.set(id, item.id);
+      return change ? changeBlocks(change) : [];
+    }),
+  ]);
+  const rest = changes.filter((change) => !shownUnder.has(change.id));
+  return [
+    section("Feedback", ...items),
+    section(shownUnder.size > 0 ? "Other changes" : "Changes", ...rest.flatMap(changeBlocks)),
+  ];
+}
+
+function fate({ status, addressedIn, refinedIn, declinedBecause, score }: ReportedFeedback): string {
+  const parts = [
+    status === "addressed" && `Addressed${addressedIn === undefined ? "" : ` in iteration ${addressedIn}`}`,
+    status === "declined" && `Declined${declinedBecause ? `: ${declinedBecause}` : ""}`,
+    status === "open" && "Open",
+    refinedIn.length > 0 && `${status === "addressed" ? "refined" : "worked on"} in iteration ${refinedIn.join(", ")}`,
+    score !== undefined && `scored ${score} of 1`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+function changeLine({ id, iteration, kind, title, description, rationale, kept }: ReportedChange): string {
+  const why = rationale ? ` Why: ${rationale}` : "";
+  return `Change ${id}, iteration ${iteration}${kept ? "" : " (discarded)"}, ${kind} ${title}: ${description}${why}`;
+}
+
+function changeBlocks(change: ReportedChange): string[] {
+  return [inline(changeLine(change)), change.diff ? fenced(change.diff, "diff") : ""];
+}
+
+function section(title: string, ...blocks: string[]): string {
+  return blocks.some(Boolean) ? [`## ${title}`, ...blocks.filter(Boolean)].join("\n\n") : "";
+}
+
+function list(items: readonly string[]): string {
+  return items.map((item) => `- ${inline(item).replace(/^[#+-]|(?<=^\d{1,9})[.)](?= )/, "\\$&")}`).join("\n");
+}
+
+function table(head: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.map(inline).join(" | ")} |`).join("\n");
+}
+
+function inline(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[\\`*[\]<>|~]|&(?=#?\w{1,32};)|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+}
+
+function fenced(text: string, language = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`;
+}
