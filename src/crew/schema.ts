@@ -88,6 +88,8 @@ const threshold = z.strictObject({
   advisory: z.boolean().default(false),
   /** The measure or metric; the default is the threshold's own name. */
   of: z.string().optional(),
+  /** Inputs, or `context`. Until the user supplies them all, it is not checked. */
+  needs: z.array(z.string()).optional(),
 });
 
 const strategy = z.strictObject({

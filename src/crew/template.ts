@@ -23,8 +23,8 @@ class StrictContext extends Mustache.Context {
 const prompts = new Map<string, string>();
 
 /** Fills a Mustache template as plain text. A name that the view lacks is an error; one set to undefined is empty. */
-export function render(template: string, view: object): string {
-  return Mustache.render(template, new StrictContext(view), undefined, { escape: String });
+export function render(template: string, view: object, print: (value: unknown) => string = String): string {
+  return Mustache.render(template, new StrictContext(view), undefined, { escape: print });
 }
 
 /** The names that a template takes from its view. Throws on a tag or section that is left open. */

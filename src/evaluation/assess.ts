@@ -38,10 +38,10 @@ export async function loadMeasures(stage: Stage, crew: Crew): Promise<Record<str
 export function assess(stage: Stage, subject: Subject, loaded: Record<string, Measure>): Assessment {
   const results = Object.entries(loaded).map(([name, measure]) => ({
     name,
-    ...measure(subject, stage.measures[name] ?? {}),
+    ...measure(subject, optionsOf(stage, name)),
   }));
   const measures = Object.fromEntries(results.map(({ name, value }) => [name, Number.isFinite(value) ? value : null]));
-  const gate = checkGate(stage, { ...computeScores(stage, measures), ...measures });
+  const gate = checkGate(stage, { ...computeScores(stage, measures), ...measures }, undefined, subject);
   const findings = results.flatMap(({ name, findings = [] }): LocatedFinding[] => {
     const checks = gate.checks.filter((check) => (stage.gate.thresholds[check.name]?.of ?? check.name) === name);
     const missed = checks.filter((check) => check.passed === false);
@@ -62,4 +62,10 @@ export function assess(stage: Stage, subject: Subject, loaded: Record<string, Me
     .filter((each) => each.settled !== "waived" && fillOf(each, subject.sections) !== "filled")
     .map((each) => each.title);
   return { measures, findings, gate, unfilled };
+}
+
+/** A measure is told its own threshold, so that its findings can aim at it. */
+function optionsOf(stage: Stage, name: string): Record<string, unknown> {
+  const threshold = stage.gate.thresholds[name];
+  return { ...(threshold && { threshold }), ...stage.measures[name] };
 }

@@ -1,14 +1,25 @@
+import type { Subject } from "../crew/crew.js";
 import type { Stage, Strategy } from "../crew/schema.js";
 import type { Check, GateResult, Scores } from "../store/ledger.js";
 
-/** Checks every threshold. Without `judgedScores`, those that need a model are "not checked". */
-export function checkGate(stage: Stage, measured: Record<string, number | null>, judgedScores?: Scores): GateResult {
-  const checks = Object.entries(stage.gate.thresholds).map(([name, { min, max, advisory, of = name }]): Check => {
-    const actual = (isJudged(stage, of) ? judgedScores?.[of] : measured[of]) ?? null;
-    const gap = actual === null ? 0 : Math.max(0, (min ?? actual) - actual, actual - (max ?? actual));
-    const required = min === undefined ? `≤ ${max}` : max === undefined ? `≥ ${min}` : `${min} to ${max}`;
-    return { name, required, actual, passed: actual === null ? null : gap === 0, gap: +gap.toFixed(2), advisory };
-  });
+/** Checks every threshold. Those that need a model, or what the user has not `given`, are otherwise "not checked". */
+export function checkGate(
+  stage: Stage,
+  measured: Record<string, number | null>,
+  judgedScores?: Scores,
+  given?: Pick<Subject, "inputs" | "sources">,
+): GateResult {
+  const lacks = (need: string): boolean =>
+    given !== undefined && !(need in given.inputs) && !given.sources.some(({ kind }) => kind === need);
+  const checks = Object.entries(stage.gate.thresholds).map(
+    ([name, { min, max, advisory, of = name, needs }]): Check => {
+      const value = (isJudged(stage, of) ? judgedScores?.[of] : measured[of]) ?? null;
+      const actual = needs?.some(lacks) ? null : value;
+      const gap = actual === null ? 0 : Math.max(0, (min ?? actual) - actual, actual - (max ?? actual));
+      const required = min === undefined ? `≤ ${max}` : max === undefined ? `≥ ${min}` : `${min} to ${max}`;
+      return { name, required, actual, passed: actual === null ? null : gap === 0, gap: +gap.toFixed(2), advisory };
+    },
+  );
   return { passed: missedChecks({ checks }).length === 0, checks };
 }
 
