@@ -22,6 +22,26 @@ export const MEASURES: Record<string, () => Promise<Measure>> = {
   userEvidence: async () => (await import("./measures/document/user-evidence.js")).userEvidence,
 
   // Articles and their research
+  wordCount: async () => (await import("./measures/article/length.js")).wordCount,
+  targetLength: async () => (await import("./measures/article/length.js")).targetLength,
+  lengthOffTarget: async () => (await import("./measures/article/length.js")).lengthOffTarget,
+  fleschReadingEase: async () => (await import("./measures/article/flesch-reading-ease.js")).fleschReadingEase,
+  keywordDensity: async () => (await import("./measures/article/keyword-density.js")).keywordDensity,
+  internalLinks: async () => (await import("./measures/article/links.js")).internalLinks,
+  externalLinks: async () => (await import("./measures/article/links.js")).externalLinks,
+  intentConfidence: async () => (await import("./measures/research/serp.js")).intentConfidence,
+  competitors: async () => (await import("./measures/research/serp.js")).competitors,
+  serpFeatures: async () => (await import("./measures/research/serp.js")).serpFeatures,
+  keywordCount: async () => (await import("./measures/research/keywords.js")).keywordCount,
+  clusterCount: async () => (await import("./measures/research/keywords.js")).clusterCount,
+  intentsCovered: async () => (await import("./measures/research/keywords.js")).intentsCovered,
+  intentBalance: async () => (await import("./measures/research/keywords.js")).intentBalance,
+  funnelStages: async () => (await import("./measures/research/keywords.js")).funnelStages,
+  longTailShare: async () => (await import("./measures/research/keywords.js")).longTailShare,
+  briefSections: async () => (await import("./measures/research/brief.js")).briefSections,
+  briefLength: async () => (await import("./measures/research/brief.js")).briefLength,
+  briefKeywords: async () => (await import("./measures/research/brief.js")).briefKeywords,
+  briefLinks: async () => (await import("./measures/research/brief.js")).briefLinks,
 
   // Plans
   planTasks: async () => (await import("./measures/plan/plan-tasks.js")).planTasks,
@@ -51,6 +71,7 @@ export const MEASURES: Record<string, () => Promise<Measure>> = {
 
 /** The fixes that a ladder may name. */
 export const FIXES: Record<string, () => Promise<Fix>> = {
+  add_internal_links: async () => (await import("./fixes/add-internal-links.js")).addInternalLinks,
   add_missing_sections: async () => (await import("./fixes/add-missing-sections.js")).addMissingSections,
   mend_skill_name: async () => (await import("./fixes/mend-skill-name.js")).mendSkillName,
   quote_front_matter: async () => (await import("./fixes/quote-front-matter.js")).quoteFrontMatter,
