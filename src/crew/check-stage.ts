@@ -34,6 +34,12 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
         "context",
       ]),
     ),
+    ...Object.entries(stage.gate.thresholds).flatMap(([key, { needs }]) =>
+      checkList([...path, "gate", "thresholds", key, "needs"], "input", needs, [
+        ...Object.keys(crew.inputs),
+        "context",
+      ]),
+    ),
     ...checkPanel([...path, "panel"], stage, agents),
     ...checkTemplate([...path, "pausePrompt"], stage.pausePrompt, ["iteration", "preview"]),
     ...Object.entries(stage.reports).flatMap(([key, report]) => checkTemplate([...path, "reports", key], report)),

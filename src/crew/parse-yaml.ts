@@ -15,6 +15,8 @@ import { crewError, type Located, type Path } from "./mistake.js";
 import { isTree, type Tree } from "./tree.js";
 
 const MAX_DEPTH = 32;
+/** Words, marks and gaps: many times those of a large crew. */
+const MAX_LEXEMES = 50_000;
 /** Counted with every alias written out. */
 const MAX_VALUES = 20_000;
 const MAX_CHARACTERS = 2_000_000;
@@ -32,10 +34,13 @@ export function parseYaml(text: string, file: string): ParsedYaml {
 
   const parser = new Parser(counter.addNewLine);
   const tokens: CST.Token[] = [];
+  let lexemes = 0;
   counter.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(parser.offset);
+    if (++lexemes > MAX_LEXEMES)
+      throw crewError([at(parser.offset, "it holds far more keys and values than a crew can.")]);
     const last = tokens.at(-1);
     if (last?.type === "error") throw crewError([at(last.offset, `invalid YAML: ${last.message}.`)]);
   }

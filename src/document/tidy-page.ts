@@ -2,6 +2,7 @@ import { LIMITS, tooDeep } from "./limits.js";
 
 const GROUP = 128;
 const MAX_SPAN = 20;
+const MAX_CODE_GAP = 200;
 /** What wikis put around a page's own text. */
 const CHROME = /^(breadcrumb-section|breadcrumbs|footer|toc-macro|table_of_contents|mw-editsection|headerlink)$/;
 const BLOCK = /^(P|DIV|H[1-6]|UL|OL|LI|TABLE|TR|PRE|BLOCKQUOTE|SECTION|ARTICLE|HR)$/;
@@ -13,21 +14,42 @@ export function tidyPage(page: Document, name: string): void {
     heading.textContent = page.title;
     page.body.insertBefore(heading, page.body.firstChild);
   }
-  const visit = (element: Element, depth: number): void => {
-    // The parser adds elements of its own, such as a table's body.
-    if (depth > LIMITS.nesting * 4) throw tooDeep(name);
+  const visit = (element: Element): void => {
     if (isChrome(element)) {
       element.remove();
       return;
     }
     if (element.nodeName === "TABLE") tidyTable(element);
     if (element.nodeName === "OL") numberItems(element);
-    if (element.nodeName === "BR" && element.closest("pre")) element.replaceWith("\n");
-    for (const child of childrenOf(element)) visit(child, depth + 1);
+    for (const child of childrenOf(element)) visit(child);
     groupChildren(element);
   };
-  for (const child of childrenOf(page.body)) visit(child, 1);
+  shortenGaps(page.body, name);
+  for (const child of childrenOf(page.body)) visit(child);
   groupChildren(page.body);
+}
+
+/** Pages space things out with runs of hard spaces and breaks. They say nothing, and Turndown is very slow on them. */
+function shortenGaps(body: Element, name: string): void {
+  let breaks = 0;
+  const visit = (node: Node, depth: number, inCode: boolean): void => {
+    // The parser adds elements of its own, such as a table's body.
+    if (depth > LIMITS.nesting * 4) throw tooDeep(name);
+    if (node.nodeName === "BR" && ++breaks > 2) node.parentNode?.removeChild(node);
+    else if (node.nodeName === "BR" && inCode)
+      node.parentNode?.replaceChild(body.ownerDocument.createTextNode("\n"), node);
+    if (node.nodeType === node.TEXT_NODE) {
+      const text = node.nodeValue ?? "";
+      node.nodeValue = text.replace(/\s+/g, (gap) => (inCode ? gap.slice(0, MAX_CODE_GAP) : " "));
+      if (text.trim()) breaks = 0;
+    }
+    for (let child = node.firstChild; child; ) {
+      const next = child.nextSibling;
+      visit(child, depth + 1, inCode || node.nodeName === "PRE");
+      child = next;
+    }
+  };
+  visit(body, 0, false);
 }
 
 function isChrome(element: Element): boolean {
