@@ -1,12 +1,18 @@
 import type { ChatModel } from "../models/types.js";
 import type { Crew, Measure, Tool } from "./crew.js";
 import { importDefault } from "./import-default.js";
-import { IN_CODE } from "./layer.js";
 import { crewError } from "./mistake.js";
 import type { CrewDefinition } from "./schema.js";
-import { entriesAt, setAt, type Tree, valueAt } from "./tree.js";
+import { entriesAt, isTree, setAt, type Tree, valueAt } from "./tree.js";
 
 type Code = Crew["code"];
+
+/** Stands in a definition for a measure, tool or model that was given as code. */
+export const IN_CODE = "(code)";
+
+export function isCrew(value: unknown): value is Crew {
+  return isTree(value) && isTree(value.definition) && isTree(value.code);
+}
 
 /** Moves the measures, tools and models that were given as code out of a crew's data, and leaves a marker for each. */
 export function takeCode(data: Tree): Code {

@@ -11,7 +11,8 @@ export function editorSchema(): Tree {
   const whole = z.toJSONSchema(crewSchema, { io: "input", target: "draft-7" });
   const stage = loosen(valueAt(whole, ["properties", "stages", "additionalProperties"]));
   const crew = loosen(whole);
-  const shorthand = SHORTHAND_KEYS.map((key) => [key, { $ref: `#/definitions/stage/properties/${key}` }]);
+  const definitions = Object.fromEntries(SHORTHAND_KEYS.map((key) => [key, valueAt(stage, ["properties", key])]));
+  const shorthand = Object.fromEntries(SHORTHAND_KEYS.map((key) => [key, { $ref: `#/definitions/${key}` }]));
   return {
     ...crew,
     title: "Quorate crew",
@@ -20,11 +21,14 @@ export function editorSchema(): Tree {
       $schema: { type: "string" },
       extends: { type: "string", description: "A built-in crew's name, or the path of a crew file." },
       ...(crew.properties as Tree),
-      stages: { type: "object", additionalProperties: { $ref: "#/definitions/stage" } },
-      ...Object.fromEntries(shorthand),
+      stages: {
+        type: "object",
+        additionalProperties: { ...stage, properties: { ...(stage.properties as Tree), ...shorthand } },
+      },
+      ...shorthand,
     },
     anyOf: [{ required: ["extends"] }, { required: ["name", "agents"] }],
-    definitions: { stage },
+    definitions,
   };
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
+import { isCrew } from "./crew-code.js";
 import { importDefault } from "./import-default.js";
-import { fileLayer, findCrewFile, isCrew, isModule, type Layer, objectLayer } from "./layer.js";
+import { fileLayer, findCrewFile, isModule, type Layer, objectLayer } from "./layer.js";
 import { crewError } from "./mistake.js";
 
 /** A file's layer and all that it extends, the base first. */

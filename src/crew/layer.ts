@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { readText } from "../document/decode.js";
 import { messageOf } from "../errors.js";
-import type { Crew } from "./crew.js";
+import { IN_CODE, isCrew } from "./crew-code.js";
 import { crewError, type Path, unknownName } from "./mistake.js";
 import { builtInCrews, builtInFile } from "./package-files.js";
 import { parseYaml } from "./parse-yaml.js";
@@ -19,10 +19,6 @@ export interface Layer {
   lineOf(path: Path): number | undefined;
   /** It is a crew that was checked before, so its prompts are text already. */
   loaded?: boolean;
-}
-
-export function isCrew(value: unknown): value is Crew {
-  return isTree(value) && isTree(value.definition) && isTree(value.code);
 }
 
 export function isModule(file: string): boolean {
@@ -71,9 +67,6 @@ export function objectLayer(value: unknown, file?: string, line?: number): Layer
   }
   return { ...place, data, loaded: true };
 }
-
-/** Stands in a definition for a measure, tool or model that was given as code. */
-export const IN_CODE = "(code)";
 
 /** Evens out what editors and pasting leave behind: a byte order mark, line ends, non-breaking indentation. */
 export function plainLines(text: string): string {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { starterCrew } from "../../src/crew/starter.js";
@@ -187,6 +187,24 @@ describe("built-in crews", () => {
     const uncommented = starter.replace(/^# (?=agents:|panel:|locked:|limits:| {2})/gm, "");
     const { stages } = (await loadCrew(crewFile(uncommented))).definition;
     expect(Object.values(stages).at(-1).panel.reviewers.legal.veto).toBe(true);
+  });
+
+  it("comes from the build's snapshot, until a prompt changes", async () => {
+    const root = scratch({ "package.json": '{ "type": "module" }' });
+    const project = fileURLToPath(new URL("../..", import.meta.url));
+    cpSync(process.env.QUORATE_TEST_DIST, join(root, "dist"), { recursive: true });
+    for (const folder of ["crews", "prompts"]) cpSync(join(project, folder), join(root, folder), { recursive: true });
+    symlinkSync(join(project, "node_modules"), join(root, "node_modules"));
+    execFileSync(process.execPath, [join(project, "scripts/write-crew-snapshot.mjs"), join(root, "dist")]);
+    const script = `import { createRequire } from "node:module";
+      const { definition } = await (await import("./dist/load-crew.js")).loadCrew("pid");
+      const parsed = Object.keys(createRequire(import.meta.url).cache).some((file) => /node_modules.yaml/.test(file));
+      console.log(JSON.stringify({ definition, parsed }));`;
+    const load = () =>
+      JSON.parse(String(execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: root })));
+    expect(load()).toEqual({ definition: (await loadCrew("pid")).definition, parsed: false });
+    writeFileSync(join(root, "prompts/pid/critic.md"), "Changed.");
+    expect(load()).toMatchObject({ definition: { agents: { critic: { prompt: "Changed." } } }, parsed: true });
   });
 
   it("gives each caller its own copy", async () => {

@@ -18,7 +18,10 @@ export function scoreCommand(program: Command): void {
     .option("--judge", "ask the crew's reviewers too; this calls a model");
   withFlags(command, jsonFlag, materialFlags, modelFlags).action(async (files: string[], { json, ...flags }: Flags) => {
     const signal = flags.judge ? interruptSignal() : undefined;
-    const [{ loadCrew }, { scoreDocument }] = await Promise.all([import("../../crews.js"), import("../../score.js")]);
+    const [{ loadCrew }, { scoreDocument }] = await Promise.all([
+      import("../../load-crew.js"),
+      import("../../score.js"),
+    ]);
     const crew = await loadCrew(flags.crew);
     for (const [index, file] of files.entries()) {
       try {
