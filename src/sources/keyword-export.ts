@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { parse } from "csv-parse/sync";
 import { comparable } from "../document/plain-text.js";
 import { messageOf, QuorateError } from "../errors.js";
@@ -22,6 +23,8 @@ const COLUMNS = {
   impressions: ["impressions"],
   intents: ["intents", "intent", "keyword intents", "search intent"],
 };
+/** It has a word, and is no row of sums. */
+const KEYWORD = /^(?!(grand )?totals?:?$)(?=.{1,200}$).*[\p{L}\p{N}]/u;
 const DELIMITERS = ["\t", ";", ","];
 const HEADER_WITHIN = 20;
 const LARGEST_UNPACKED = 200_000_000;
@@ -40,7 +43,10 @@ export async function readKeywordExport(file: InputFile): Promise<ExportedKeywor
   const header = (rows[start] ?? []).map(comparable);
   const reader = (names: string[]): ((row: string[]) => string) => {
     const index = names.map((name) => header.indexOf(name)).find((found) => found >= 0) ?? -1;
-    return (row) => (row[index] ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+    return (row) =>
+      stripVTControlCharacters(row[index] ?? "")
+        .replace(/[\s\p{Cc}]+/gu, " ")
+        .trim();
   };
   const [keywordIn, volumeIn] = [reader(COLUMNS.keyword), reader(COLUMNS.volume)];
   const [difficultyIn, impressionsIn] = [reader(COLUMNS.difficulty), reader(COLUMNS.impressions)];
@@ -48,7 +54,7 @@ export async function readKeywordExport(file: InputFile): Promise<ExportedKeywor
   const found = new Map<string, ExportedKeyword>();
   for (const row of rows.slice(start + 1)) {
     const keyword = keywordIn(row).normalize("NFC").toLowerCase();
-    if (!keyword || keyword.length > 200 || found.has(keyword) || COLUMNS.keyword.includes(keyword)) continue;
+    if (!KEYWORD.test(keyword) || found.has(keyword) || COLUMNS.keyword.includes(keyword)) continue;
     found.set(keyword, {
       keyword,
       volume: numberOf(volumeIn(row)),
@@ -139,8 +145,8 @@ function noKeywordColumn(file: InputFile, tables: string[][][]): QuorateError {
 /** Counts are whole, so three digits after a mark are thousands in any locale. A range gives its lower end. */
 function numberOf(cell: string): number | null {
   const match =
-    /^'?(\d{1,3}(?:[., '’]\d{2,3}(?=[., '’]\d{3}))*[., '’]\d{3}(?!\d)|\d+)(?:[.,](\d+))?(e\+?\d+)? ?([km]\b)?/i.exec(
-      cell.slice(0, 40),
+    /^'?(\d{1,3}(?:[., '’]\d{2,3}(?=[., '’]\d{3}))*[., '’]\d{3}(?![\de])|\d+)(?:[.,](\d+))?(e\+?\d+)? ?([km]\b)?/i.exec(
+      cell.slice(0, 40).normalize("NFKC"),
     );
   if (!match) return null;
   const [, whole = "", fraction = "0", exponent = "", unit = ""] = match;

@@ -42,7 +42,7 @@ export function closestPages(pages: Page[], topic: string, text: string, limit: 
   return pages
     .map((page) => {
       const shared = page.terms.reduce((sum, term) => sum + rarity(term), 0) / (page.terms.length || 1);
-      return { page, score: overlap(page.terms, wanted) / (wanted.size || 1) + shared };
+      return { page, score: (1.5 * overlap(page.terms, wanted)) / (wanted.size || 1) + shared };
     })
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)

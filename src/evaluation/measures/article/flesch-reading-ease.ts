@@ -3,6 +3,7 @@ import type { Finding, Measure } from "../../../crew/crew.js";
 import { isFunctionWord } from "../../../sources/phrases.js";
 import { bound } from "./bound.js";
 import { type Passage, proseOf, readerWords, sentencesOf } from "./prose.js";
+import { remembered } from "./remembered.js";
 
 export interface Counts {
   words: number;
@@ -11,7 +12,6 @@ export interface Counts {
 }
 
 const MOST_FINDINGS = 12;
-const syllableCache = new Map<string, number>();
 
 export function fleschFormula({ words, sentences, syllables }: Counts): number {
   return 206.835 - 1.015 * (words / Math.max(sentences, 1)) - 84.6 * (syllables / words);
@@ -21,7 +21,7 @@ export function fleschFormula({ words, sentences, syllables }: Counts): number {
 export const fleschReadingEase: Measure = ({ sections }, options) => {
   const passages = proseOf(sections).filter(({ words }) => words.length > 0);
   if (!isEnglish(passages)) return { value: null };
-  const counted = passages.map((passage) => ({ passage, ...countsOf(passage) }));
+  const counted = passages.map((passage) => ({ passage, ...countsOf(passage.text) }));
   const sum = (key: keyof Counts): number => counted.reduce((total, counts) => total + counts[key], 0);
   const words = sum("words");
   const value =
@@ -56,23 +56,16 @@ function findingOn({ line, lines, text, words }: Passage): Finding {
 }
 
 /** A label of one or two words is no sentence, or a list of names would pass for easy prose. */
-function countsOf({ text, words }: Passage): Counts {
+const countsOf = remembered((text): Counts => {
+  const words = readerWords(text);
   return {
     words: words.length,
     sentences: sentencesOf(text).filter((sentence) => readerWords(sentence).length > 2).length,
     syllables: words.reduce((sum, word) => sum + syllablesOf(word), 0),
   };
-}
+});
 
-function syllablesOf(word: string): number {
-  let count = syllableCache.get(word);
-  if (count === undefined) {
-    if (syllableCache.size > 50_000) syllableCache.clear();
-    count = Math.max(syllable(word.slice(0, 60)), 1);
-    syllableCache.set(word, count);
-  }
-  return count;
-}
+const syllablesOf = remembered((word): number => Math.max(syllable(word.slice(0, 60)), 1));
 
 function lettersOf(word: string): string {
   return word.toLowerCase().replace(/[^\p{L}-]/gu, "");
@@ -80,7 +73,7 @@ function lettersOf(word: string): string {
 
 /** English prose is a third function words; other languages share only a few short ones, such as "a" and "in". */
 function isEnglish(passages: Passage[]): boolean {
-  const sample = passages.flatMap(({ words }) => words).slice(0, 1000);
+  const sample = passages.flatMap(({ words }) => words).slice(0, 400);
   const common = sample.map(lettersOf).filter((word) => word !== "a" && word !== "do" && isFunctionWord(word));
   return sample.length > 0 && common.length / sample.length >= 0.08;
 }

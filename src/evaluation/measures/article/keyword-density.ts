@@ -4,17 +4,19 @@ import { overlap, termsOf } from "../../../sources/phrases.js";
 import { recordOf } from "../../../sources/research.js";
 import { bound } from "./bound.js";
 import { countWords, type Passage, proseOf } from "./prose.js";
+import { remembered } from "./remembered.js";
 
 const MOST_FINDINGS = 20;
+const clausesOf = remembered((text): string[][] => text.split(/[.!?;:] /).map(termsOf));
 
 /** Matches of the keyword ÷ words × 100. Case, hyphens, endings and function words between its words do not count. */
 export const keywordDensity: Measure = ({ sections, inputs, records }, options) => {
   const keyword = String(recordOf(records, "brief")?.keyword ?? inputs.keyword ?? "");
   if (wordsOf(keyword).length === 0) return { value: null };
-  const split = termsOf(keyword).length > 0 ? termsOf : wordsOf;
-  const phrase = split(keyword);
+  const literal = termsOf(keyword).length === 0;
+  const phrase = literal ? wordsOf(keyword) : termsOf(keyword);
   const passages = proseOf(sections).map((passage) => {
-    const clauses = passage.text.split(/[.!?;:] /).map(split);
+    const clauses = literal ? [wordsOf(passage.text)] : clausesOf(passage.text);
     const matches = clauses.reduce((sum, terms) => sum + countMatches(terms, phrase), 0);
     return { passage, matches, near: overlap(clauses.flat(), new Set(phrase)) };
   });

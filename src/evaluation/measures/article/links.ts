@@ -6,11 +6,13 @@ import { recordOf } from "../../../sources/research.js";
 import { siteOf } from "../../../sources/site.js";
 import { bound } from "./bound.js";
 import { proseOf } from "./prose.js";
+import { remembered } from "./remembered.js";
 
 const IMAGE = /!\[[^[\]]{0,500}\]\([^()]{0,2000}\)|<(?:img|iframe|source|video)\b[^<>]{0,2000}>/gi;
 const LINK =
   /(?:\]\(<?|^\[[^[\]^\n]{1,200}\]: <?|\bhref=["']?|(?=\bhttps?:\/\/))((?:[^\s()<>"'[\]]|\([^\s()]{0,200}\)){1,2000})/gm;
 const OWN = "https://own.invalid/";
+const siteOfOrigin = remembered(siteOf);
 
 /** Distinct pages of the user's own site that the article links to: relative links, `site`, and the page list's site. */
 export const internalLinks: Measure = (subject, options) => {
@@ -73,7 +75,7 @@ function linksOf(subject: Subject): {
     if (/^[#{]/.test(address) || !URL.canParse(address, OWN)) return undefined;
     const url = new URL(address, OWN);
     if (!url.protocol.startsWith("http") || /\.(png|jpe?g|gif|svg|webp)$/i.test(url.pathname)) return undefined;
-    const internal = own.has(siteOf(url.href));
+    const internal = own.has(siteOfOrigin(url.origin));
     return { internal, key: `${internal ? "" : url.host}${url.pathname.replace(/\/$/, "")}${url.search}` };
   };
   const [internal, external] = [new Set<string>(), new Set<string>()];

@@ -3,6 +3,7 @@ import type { Line } from "../../../document/lines.js";
 import { withoutMarkers } from "../../../document/markers.js";
 import { plainText } from "../../../document/plain-text.js";
 import type { Section } from "../../../document/sections.js";
+import { remembered } from "./remembered.js";
 
 /** A heading, paragraph, list item or table row, as a reader sees it: no code, front matter, markup or URLs. */
 export interface Passage {
@@ -75,7 +76,11 @@ function passagesOf(section: Section): Passage[] {
 }
 
 function passage(block: Omit<Passage, "text" | "words">): Passage {
-  const source = withoutMarkers(block.source, true).replace(/`[^`\n]{1,500}`|<code>[^<]{0,500}<\/code>/g, "");
+  return { ...block, ...readable(block.source) };
+}
+
+const readable = remembered((written: string): Pick<Passage, "source" | "text" | "words"> => {
+  const source = withoutMarkers(written, true).replace(/`[^`\n]{1,500}`|<code>[^<]{0,500}<\/code>/g, "");
   const bare = source
     .replace(/^\[[^[\]\n]{1,200}\]: \S.{0,2000}$/gm, "")
     .replace(/\{[{%][^{}]{0,500}[%}]\}|\{[:#][^{}]{0,200}\}|\[[!^]\w{1,20}\]:?/g, "")
@@ -84,5 +89,5 @@ function passage(block: Omit<Passage, "text" | "words">): Passage {
     .replace(/\b(?:https?:\/\/|www\.)\S{0,2000}[^\s.,;:!?)]/g, "")
     .replace(/\s+/g, " ")
     .trim();
-  return { ...block, source, text, words: readerWords(text) };
-}
+  return { source, text, words: readerWords(text) };
+});
