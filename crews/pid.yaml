@@ -67,7 +67,7 @@ stages:
       requirements:
         title: Requirements
         headings: &requirements
-          [Functional Requirements, User Stories, Use Cases, User Flows, Flows, Journeys, User Scenarios, Scenarios,
+          [Functional Requirements, User Stories, Use Cases, User Flows, Key Flows, Journeys, User Scenarios, Scenarios,
           User Experience, Acceptance Criteria, Business Rules, Functional Specification, Service Design, Epics,
           Requisitos, Exigences, Anforderungen, 功能需求, 功能描述, 用户故事, 验收标准]
         questions:
@@ -79,8 +79,9 @@ stages:
           [Approach, Constraints, Assumptions, Dependencies, Architecture, Technical Considerations, Technical Design,
           Technical Overview, Technical Requirements, Technical Specification, Non-Functional Requirements, System Design,
           Tech Stack, Technology, Technology Stack, Implementation, Implementation Plan, Implementation Considerations,
-          Feasibility, Operations, Arquitetura, Arquitectura, Restrições, Restricciones, Contraintes, Architektur,
-          Rahmenbedingungen, 架构, 约束, 技术方案, 非功能需求]
+          Feasibility, Operations, Budget, Funding,
+          Arquitetura, Arquitectura, Restrições, Restricciones, Contraintes, Architektur, Rahmenbedingungen,
+          架构, 约束, 技术方案, 非功能需求]
         questions:
           - How will it be built, and which systems, suppliers or teams does it depend on?
           - What limits apply to budget, deadline, staff or regulation?

@@ -6,12 +6,14 @@ import { QuorateError } from "../errors.js";
 import { contentOf, saysEnough } from "./measures/document/content.js";
 import {
   EXACT,
+  type Heading,
   headingMatcher,
   isExclusion,
   readHeading,
   withoutNumbering,
 } from "./measures/document/heading-match.js";
-import { allStatements, sentencesOf } from "./measures/document/statements.js";
+import { allStatements } from "./measures/document/statements.js";
+import { sentencesOf } from "./measures/document/wording.js";
 
 export type Fill = "filled" | "question" | "empty" | "missing";
 
@@ -37,12 +39,15 @@ export function mapRequirements(
   const { matches, excluded } = matchHeadings(sections, required);
   const position = new Map(sections.map((section, index) => [section.id, index]));
   const title = titleOf(sections, matches);
-  if (title) matches.delete(title.id);
+  // A title serves nothing, unless it is no title but the first required section, with which the document opens.
+  if (title && matches.get(title.id)?.get(Object.keys(required)[0] ?? "") !== EXACT) matches.delete(title.id);
 
   return Object.entries(required).map(([key, definition]) => {
     const strength = (id: string): number => matches.get(id)?.get(key) ?? 0;
     const named = sections.filter(({ id }) => strength(id) > 0);
-    named.sort((a, b) => strength(b.id) - strength(a.id) || a.level - b.level);
+    const byTitle = headingMatcher([definition.title]);
+    const rank = new Map(named.map(({ id, title }) => [id, strength(id) + byTitle(readHeading(title)) / 10]));
+    named.sort((a, b) => (rank.get(b.id) ?? 0) - (rank.get(a.id) ?? 0) || a.level - b.level);
     const ids = new Set<string>();
     for (const id of [...named.map((section) => section.id), ...(own(known.mapping, key) ?? [])]) {
       const start = position.get(id) ?? -1;
@@ -111,16 +116,21 @@ function matchHeadings(
     key,
     match: headingMatcher([title, ...headings]),
   }));
+  const keysFor = (heading: Heading, weight: number): [string, number][] =>
+    matchers.map(({ key, match }): [string, number] => [key, weight * match(heading)]).filter(([, score]) => score > 0);
   const matches: Matches = new Map();
   const excluded = new Set<string>();
   for (const { id, title, level, parent } of sections) {
     if (level === 0) continue;
     const heading = readHeading(title);
     const underExclusion = excluded.has(parent ?? "");
-    const found = matchers.map(({ key, match }) => [key, match(heading)] as const).filter(([, score]) => score > 0);
+    // A remark in brackets counts only where the rest says nothing: "Requirements (MVP)" is not the scope.
+    const bare = title.includes("(") ? readHeading(title.replace(/\([^()]*\)/g, "")) : heading;
+    const direct = keysFor(bare, 1);
+    const found = direct.length > 0 || bare === heading ? direct : keysFor(heading, 0.4);
     // A heading that is exactly one section's name is no other's: "Technical Requirements" is the approach.
     const exact = found.filter(([, score]) => score === EXACT);
-    const best = exact.length > 0 && heading.parts.length === 1 ? exact : found;
+    const best = exact.length > 0 && bare.parts.length === 1 ? exact : found;
     if (underExclusion || (isExclusion(heading) && best.length === 0)) excluded.add(id);
     else if (best.length > 0) matches.set(id, new Map(best));
   }
@@ -148,13 +158,14 @@ function outlineOf(text: string): readonly Section[] {
   return mainHeadings(outer).length < 3 && mainHeadings(inner).length >= 3 ? inner : outer;
 }
 
-/** The headings of the highest level that is used more than once, less a title that heads nothing. */
+/** The headings of the highest level that is used more than once, less the title. */
 function mainHeadings(sections: readonly Section[]): Section[] {
-  const headed = sections.filter(({ level }) => level > 0);
+  const headed = sections
+    .filter(({ level }) => level > 0)
+    .filter(({ title }, index) => index > 0 || !/\b(?:template|document)\b/i.test(title));
   const levels = [...new Set(headed.map(({ level }) => level))].sort();
   const groups = levels.map((level) => headed.filter((section) => section.level === level));
-  const main = groups.find((group) => group.length > 1) ?? groups.at(-1) ?? [];
-  return main.filter((section) => section !== headed[0] || !/\b(?:template|document)\b/i.test(section.title));
+  return groups.find((group) => group.length > 1) ?? groups.at(-1) ?? [];
 }
 
 function own<T>(record: Record<string, T> | undefined, key: string): T | undefined {

@@ -6,7 +6,7 @@ import { plainText } from "../../document/plain-text.js";
 import { type Section, sectionsOf } from "../../document/sections.js";
 import type { Fix } from "../fix.js";
 import { cellsOf } from "../measures/document/blocks.js";
-import type { Placeholder } from "../measures/document/find-placeholders.js";
+import { type Placeholder, SLOT_QUESTION } from "../measures/document/find-placeholders.js";
 import { withPlaceholders } from "../measures/document/placeholders.js";
 import type { Statement } from "../measures/document/statements.js";
 import { fillOf } from "../requirements.js";
@@ -38,8 +38,11 @@ function questionsOf({ title, questions }: Requirement): string {
 function askInSections(artifact: Artifact, empty: Requirement[]): Artifact {
   const edits = sectionsOf(artifact).flatMap((section) => {
     const questions = empty.filter(({ sections }) => sections[0] === section.id).map(questionsOf);
-    const body = questions.length > 0 && [contentOf(section), ...questions].filter(Boolean).join("\n\n");
-    return body ? { target: section.id, body } : [];
+    if (questions.length === 0) return [];
+    // A code block that was left open would swallow what follows it.
+    const unclosed = section.lines.filter(({ kind }) => kind === "fence").length % 2 === 1;
+    const parts = unclosed ? [...questions, contentOf(section)] : [contentOf(section), ...questions];
+    return { target: section.id, body: parts.filter(Boolean).join("\n\n") };
   });
   return applyEdits(artifact, edits);
 }
@@ -68,7 +71,7 @@ function questionFor({ hint, index }: Placeholder, raw: string, { columns, secti
   const before = raw.slice(Math.max(0, index - 400), index);
   const place = (columns ? cellName(before, columns) : labelName(before)) || titleName(section);
   if (hint.endsWith("?")) return hint;
-  return hint ? `What goes under "${place}" (${hint.replace(/\.$/, "")})?` : `What is "${place}"?`;
+  return hint ? `${SLOT_QUESTION} "${place}" (${hint.replace(/\.$/, "")})?` : `What is "${place}"?`;
 }
 
 function cellName(before: string, columns: string[]): string {

@@ -3,10 +3,11 @@
 
 const GUIDANCE_LABEL = /^\W{0,4}(?:guidance|instructions?|hint|tip|prompt|note to (?:the )?authors?)\s?:/i;
 const EXAMPLE = /^\W{0,4}(?:(?:worked |good |bad )?examples?(?: \w{1,12})?\s?:|samples?\s?:|e\.g\.)/i;
+const SAMPLE_NAME = /^\|? ?(?:Objective|Goal|Requirement|Milestone|Deliverable|Feature|Item) [A-E](?: ?[|(]|$)/;
 const ASKS_AUTHOR =
   /^(?:briefly |please )?(?:describe|state (?:the|what|why|how)|explain|summari[sz]e|outline (?:the|what|how)|fill in|lay out)\b/i;
 const MAY_ASK_AUTHOR =
-  /^(?:briefly |please )?(?:describe|state|explain|summari[sz]e|outline|list|identify|define|provide|specify|include|insert|enter|write|record|capture|document|detail|add|replace|call out)\b/i;
+  /^(?:briefly |please )?(?:describe|state|explain|summari[sz]e|outline|list|identify|define|provide|specify|include|insert|enter|write|record|capture|document|detail|add|replace|(?:be sure to )?call out)\b/i;
 const DOCUMENT_PARTS =
   /\b(?:here|this (?:section|document|product|project|initiative)|the (?:project|initiative|problem|solution)|your|goals|objectives|risks|requirements|assumptions|constraints|dependencies|personas|target (?:users|audience)|stakeholders|competitors|success (?:metrics|criteria)|milestones)\b/i;
 const ABOUT_THE_DOCUMENT =
@@ -34,13 +35,13 @@ export function isGuidance(text: string, inList: boolean): boolean {
   if (GUIDANCE_LABEL.test(text)) return true;
   const start = text.slice(0, 160);
   if (/\d%|[$€£]\d/.test(text)) return false;
-  if (ABOUT_THE_DOCUMENT.test(start) && /\byou|\bshould\b/i.test(text)) return true;
+  if (ABOUT_THE_DOCUMENT.test(text.slice(0, 400)) && /\byou|\bshould\b/i.test(text)) return true;
   if (!inList && ASKS_AUTHOR.test(start)) return true;
   return MAY_ASK_AUTHOR.test(start) && (!inList || ASKS_AUTHOR.test(start)) && DOCUMENT_PARTS.test(start.slice(0, 80));
 }
 
 export function isExample(text: string): boolean {
-  return EXAMPLE.test(text);
+  return EXAMPLE.test(text) || SAMPLE_NAME.test(text);
 }
 
 export function isFiller(sentence: string): boolean {

@@ -4,7 +4,8 @@ import { plainText, wordsOf } from "../../../document/plain-text.js";
 import type { Section } from "../../../document/sections.js";
 import { readBlocks } from "./blocks.js";
 import { carriesMeaning } from "./boilerplate.js";
-import { type Statement, sentencesOf, statementsBySection } from "./statements.js";
+import { type Statement, statementsBySection } from "./statements.js";
+import { sentencesOf } from "./wording.js";
 
 /** The distinct, meaningful words of the shortest real answer, such as "Halve refunds by June 2027". */
 const ENOUGH_WORDS = 4;
@@ -23,14 +24,16 @@ export function contentOf(requirement: Requirement, sections: readonly Section[]
 export function saysEnough(statements: readonly Statement[], withProposals: boolean, title = ""): boolean {
   const seen = new Set(wordsOf(title));
   let count = 0;
+  const completes = (word: string): boolean => {
+    if (seen.has(word) || !carriesMeaning(word)) return false;
+    seen.add(word);
+    // In scripts without spaces, a word is about two characters.
+    count += word.length === 1 && /\D/.test(word) ? 0.5 : 1;
+    return count >= ENOUGH_WORDS;
+  };
   for (const { sentences, proposed } of statements) {
-    for (const word of [...sentences.flatMap(({ words }) => words), ...(withProposals ? wordsOf(proposed) : [])]) {
-      if (seen.has(word) || !carriesMeaning(word)) continue;
-      seen.add(word);
-      // In scripts without spaces, a word is about two characters.
-      count += word.length === 1 && /\D/.test(word) ? 0.5 : 1;
-      if (count >= ENOUGH_WORDS) return true;
-    }
+    if (sentences.some(({ words }) => words.some(completes))) return true;
+    if (withProposals && proposed && wordsOf(proposed).some(completes)) return true;
   }
   return false;
 }

@@ -8,6 +8,9 @@ export interface Placeholder {
   hint: string;
 }
 
+/** How a question that stands in for a template's slot begins. The text around it is still the template's. */
+export const SLOT_QUESTION = "What goes under";
+
 const CANDIDATE = new RegExp(
   [
     /\{\{[^{}]{1,200}\}\}/,
@@ -23,7 +26,9 @@ const CANDIDATE = new RegExp(
     .join("|"),
   "g",
 );
-const NOT_PROSE = /`[^`]{1,500}`|<!--[^>]{0,2000}-->|\bhttps?:\/\/[^\s)>\]|]{1,2000}|\[\[[^[\]]{1,200}\]\]/g;
+/** Code, comments, addresses, wiki links, and quoted wording, whose slots the product fills: "Hello, [Name]". */
+const NOT_PROSE =
+  /(?<![\w"])["“][^"“”\r\n|]{1,300}["”]|`[^`]{1,500}`|<!--[^>]{0,2000}-->|\bhttps?:\/\/[^\s)>\]|]{1,2000}|\[\[[^[\]]{1,200}\]\]/g;
 const SLOT_WORD =
   /^(?:insert|enter|add|describe|list|your|e\.g|user|role|persona|action|benefit|outcome|goal|reason|context|x{1,3}|n|tb[dca]|todo)\b|\b(?:name|date|here|number|amount|placeholder|title|description|value|metric|target|owner)$/i;
 const CITATION =
@@ -54,7 +59,7 @@ function isSlot(match: string, inner: string, before: string, after: string): bo
   const opens = /(?:^|[\r\n|:：])[\s>*_+-]*(?:\d{1,3}[.)]\s)?(?:\[[ xX]\]\s)?[*_]*$/.test(before);
   const alone = opens && /^[\s*_.]*(?:$|[\r\n|])/.test(after);
   const attached = /[\p{L}\p{N}/\]$=]$/u.test(before);
-  if (match.startsWith("{{")) return !/["“]/.test(before) && !attached;
+  if (match.startsWith("{{")) return !attached;
   switch (match.replace(/^\\/, "")[0]) {
     case "[":
       if (attached || /^[([]|^:\s/.test(after) || /^[xX]?$/.test(inner) || /^\[[ xX]\]/.test(match)) return false;

@@ -8,6 +8,7 @@ export interface Heading {
 
 /** The strength of a heading that is the phrase and nothing else. */
 export const EXACT = 3;
+const WHOLE_PART = 2;
 
 const NUMBERING =
   /^[^\p{L}]{0,40}(?:(?:[IVX]{1,4}|[A-Za-z])[.)] |(?:part|section|chapter) [\dIVX]{1,4}\b[^\p{L}]{0,6})?/iu;
@@ -19,13 +20,24 @@ const LINKS = setOf("for to of in on with by from about we that per de do da del
 /** Words that may follow a phrase without changing its subject. */
 const TAILS = setOf("statement overview summary analysis definition description assessment list detail section");
 const MAX_MODIFIERS = 3;
+const MAX_WORDS = 16;
+const RECENT = 2000;
+const recent = new Map<string, Heading>();
 
 export function withoutNumbering(title: string): string {
   return title.replace(NUMBERING, "").trim() || title;
 }
 
+/** The result is shared: do not change it. */
 export function readHeading(title: string): Heading {
-  const text = withoutNumbering(title);
+  const heading = recent.get(title) ?? split(title);
+  if (recent.size >= RECENT) recent.clear();
+  recent.set(title, heading);
+  return heading;
+}
+
+function split(title: string): Heading {
+  const text = withoutNumbering(title.replace(/`[^`]*`/g, ""));
   const parts = text
     .split(JOINER)
     .map(stems)
@@ -41,10 +53,19 @@ export function isExclusion({ parts }: Heading): boolean {
 /** Makes a function that says how well a heading names one of the phrases: 0 for not at all, up to `EXACT`. */
 export function headingMatcher(phrases: readonly string[]): (heading: Heading) => number {
   const known = new Set(phrases.map((phrase) => readHeading(phrase).whole).filter(Boolean));
+  const openers = new Set([...known].map((phrase) => phrase.split(" ")[0]));
   return (heading) => {
     if (known.has(heading.whole)) return EXACT;
-    if (isExclusion(heading)) return 0;
-    return Math.max(0, ...heading.parts.map((part, index) => partStrength(part, known) / (index === 0 ? 1 : 1.1)));
+    if (!heading.parts.some((part) => part.some((word) => openers.has(word)))) return 0;
+    if (isExclusion(heading) || heading.parts.flat().length > MAX_WORDS) return 0;
+    const strengths = heading.parts.map((part) => partStrength(part, known));
+    if (strengths.length === 1 && strengths[0] === WHOLE_PART) return EXACT;
+    // In a long heading, a passing mention at its end is not its subject.
+    const long = (heading.parts[0]?.length ?? 0) > MAX_MODIFIERS && /^[a-z]/.test(heading.whole);
+    return Math.max(
+      0,
+      ...strengths.map((each, index) => (index === 0 ? each : long && each < WHOLE_PART ? 0 : each * 0.9)),
+    );
   };
 }
 
@@ -57,7 +78,8 @@ function partStrength(part: string[], known: Set<string>): number {
     for (let end = Math.min(part.length, start + 8); end > start; end--) {
       const rest = part.slice(end, end + 3);
       const isSubject = LINKS.has(rest[0] ?? "") || rest.every((word) => TAILS.has(word));
-      if (isSubject && known.has(part.slice(start, end).join(" "))) return (2 * (end - start)) / part.length;
+      if (!isSubject || !known.has(part.slice(start, end).join(" "))) continue;
+      return (WHOLE_PART * (end - start)) / part.filter((word, index) => index < end || !TAILS.has(word)).length;
     }
   }
   return 0;

@@ -53,7 +53,7 @@ function groupRisks(statements: Statement[]): Risk[] {
     if (kind === "prose") underLabel = DETAIL.test(text) && text.endsWith(":");
     const nested = current && kind !== "row" && (indent > current[0].indent || (underLabel && kind === "item"));
     if (current && (nested || DETAIL.test(text) || text === "" || isOneRisk(section.title))) current.push(statement);
-    else if (isFact(statement) && !NOT_A_RISK.test(text) && !isIntroduction(statement, listed.has(section))) {
+    else if (opensRisk(statement, listed.has(section))) {
       current = [statement];
       risks.push(current);
     }
@@ -86,11 +86,15 @@ function isOneRisk(title: string): boolean {
   return /^\W{0,4}(?:risk ?\d{0,3}|R-?\d{1,3}) ?[:.–—-]/i.test(title);
 }
 
-function isIntroduction({ kind, source }: Statement, besideList: boolean): boolean {
-  return kind === "prose" && besideList && !/^(?:\*\*|risk\b)/i.test(source);
+/** Beside a list, a plain paragraph only introduces it. A detail that comes first belongs to the heading's risk. */
+function opensRisk(statement: Statement, besideList: boolean): boolean {
+  const { kind, source, text } = statement;
+  if (kind === "prose" && DETAIL.test(text) && besideList) return true;
+  if (!isFact(statement) || NOT_A_RISK.test(text)) return false;
+  return kind !== "prose" || !besideList || /^(?:\*\*|risk\b)/i.test(source);
 }
 
 function nameOf({ text, kind, section }: Statement): string {
-  if (isOneRisk(section.title)) return section.title;
+  if (isOneRisk(section.title) || DETAIL.test(text)) return section.title;
   return kind === "row" ? (cellsOf(text).find((cell) => cell.length > 8) ?? text) : text;
 }

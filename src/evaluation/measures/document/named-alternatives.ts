@@ -6,7 +6,7 @@ import { distinct, partsOf } from "./parts.js";
 import { isFact, type Statement } from "./statements.js";
 
 const COMPARES =
-  /\b(?:compet\w{2,7}|alternatives?|rivals?|incumbents?|unlike|versus|vs|compared (?:to|with)|instead of|workarounds?|(?:similar|existing|current|other) (?:\w+ )?(?:tools|products|solutions|services|programs|apps|options)|(?:today|currently),? (?:\w+ ){0,3}(?:uses?|rely|relies|pay)|(?:use|rely on) .{0,60}today)\b/i;
+  /\b(?:compet\w{2,7}|alternatives?|rivals?|incumbents?|unlike|compared (?:to|with)|workarounds?|(?:similar|existing|current|other) (?:\w+ )?(?:tools|products|solutions|services|programs|apps|options)|(?:today|currently),? (?:\w+ ){0,3}(?:uses?|rely|relies|pay)|(?:use|rely on) .{0,60}today)\b/i;
 const NAME = /(?<=[\p{Ll},;:(] ?)(?<![\p{L}])\p{Lu}\p{Ll}[\p{L}\d]{1,30}(?: \p{Lu}[\p{L}\d]{1,30}){0,2}/gu;
 const LEADING_NAME =
   /^\|? ?(\p{Lu}[\p{L}\d.]{1,30}(?: \p{Lu}[\p{L}\d.]{1,30}){0,2})(?: ?[:|(–—-]| (?:and \p{Lu}|charges|costs|offers|sells|lacks))/u;

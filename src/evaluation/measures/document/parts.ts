@@ -7,6 +7,7 @@ import { allStatements, type Statement } from "./statements.js";
 /** With this share of the required sections filled, the absence of faults means something. */
 const SUBSTANTIAL = 2 / 3;
 const MAX_QUOTE = 1000;
+const substances = new WeakMap<Subject, number>();
 
 /**
  * The statements of each section that the option `sections` names, or of the whole document without it. Waived
@@ -23,7 +24,8 @@ export function partsOf(subject: Subject, options: Record<string, unknown>): Sta
 
 /** Parts joined, each line once, as one heading may serve two sections. */
 export function distinct(parts: Statement[][]): Statement[] {
-  return [...new Map(parts.flat().map((each) => [`${each.section.id}:${each.line}`, each])).values()];
+  const seen = new Set<Statement["lines"]>();
+  return parts.flat().filter(({ lines }) => !seen.has(lines) && seen.add(lines));
 }
 
 export function isDue(requirement: Requirement): boolean {
@@ -31,7 +33,13 @@ export function isDue(requirement: Requirement): boolean {
 }
 
 /** From 0 to 1: how much there is to find fault with. An empty document is free of faults, and earns nothing by it. */
-export function substanceOf({ required, sections }: Subject): number {
+function substanceOf(subject: Subject): number {
+  const substance = substances.get(subject) ?? weigh(subject);
+  substances.set(subject, substance);
+  return substance;
+}
+
+function weigh({ required, sections }: Subject): number {
   const due = required.filter(isDue);
   if (due.length === 0) return saysEnough(allStatements(sections), true) ? 1 : 0;
   const filled = due.filter((requirement) => fillOf(requirement, sections) === "filled");
@@ -73,7 +81,8 @@ export function findingAt(statement: Statement, message: string, more: Partial<F
 }
 
 /** The start of a passage, in quotation marks. */
-export function excerpt(text: string): string {
+export function excerpt(passage: string): string {
+  const text = passage.replace(/^\| ?/, "");
   return `"${text.length > 60 ? `${text.slice(0, 57).replace(/\s\S*$/, "")}…` : text}"`;
 }
 

@@ -9,6 +9,7 @@ const NUMBERED =
 const NAMED = /\b[Ss]ee (?:the )?["“]?([A-Z][\w &-]{2,40}?)["”]? (?:section(?! of| in)|below|above)\b/g;
 const ID = /\b([A-Z]{1,5})-?(\d{1,3}(?:\.\d{1,2})?)\b/g;
 const LEADING_ID = /^\W{0,6}(?:[\d.]{1,8} )?([A-Z]{1,5})-?(\d{1,3}(?:\.\d{1,2})?)\b/;
+const MAY_REFER = /[\d#]|[Ss]ee |[Aa]ppendix /;
 const MAX_FINDINGS = 10;
 
 /** Falls with each link, section number or id that points at nothing in the document. */
@@ -17,7 +18,7 @@ export function resolvedReferences(subject: Subject): Measurement {
   const titles = subject.sections.filter(({ level }) => level > 0).map(({ title }) => title);
   const checks = [anchorCheck(subject.text, titles), headingCheck(titles, statements), idCheck(titles, statements)];
   const findings = new Map<string, Finding>();
-  for (const statement of statements.filter(isFact)) {
+  for (const statement of statements.filter((each) => isFact(each) && MAY_REFER.test(each.source))) {
     for (const message of checks.flatMap((check) => check(statement))) {
       if (!findings.has(message) && findings.size < MAX_FINDINGS) findings.set(message, findingAt(statement, message));
     }
@@ -43,17 +44,20 @@ function headingCheck(titles: string[], statements: Statement[]): Check {
     titles.flatMap((title) => /^\W{0,6}(?:section )?(\d[\d.]{0,10}\d|\d)\b/i.exec(title)?.[1] ?? []),
   );
   const labels = statements.flatMap(({ source }) => /^(?:[-*+] )?\*\*([^*]{2,60})\*\*/.exec(source)?.[1] ?? []);
-  const names = new Set([...titles, ...labels].flatMap((title) => phrasesOf(comparable(title))));
+  let names: Set<string> | undefined;
+  const exists = (name: string): boolean => {
+    names ??= new Set([...titles, ...labels].flatMap((title) => phrasesOf(comparable(title))));
+    return names.has(comparable(name));
+  };
   return ({ text, source }) => {
+    if (!/see|section|appendix|§/i.test(text)) return [];
     // A line that names another document may mean that one's sections.
     if (/\]\(|\.(?:md|pdf|docx?)\b|\b(?:RFC|Act|GDPR|ISO|spec|standard)\b/.test(source)) return [];
     const numbered = [...text.matchAll(NUMBERED)].flatMap(([, number, appendix]) => {
-      if (appendix) return names.has(`appendix ${appendix.toLowerCase()}`) ? [] : `Appendix ${appendix}`;
+      if (appendix) return exists(`appendix ${appendix}`) ? [] : `Appendix ${appendix}`;
       return number && numbers.size >= 3 && !numbers.has(number) ? `section ${number}` : [];
     });
-    const named = [...text.matchAll(NAMED)].flatMap(([, name = ""]) =>
-      names.has(comparable(name)) ? [] : `"${name}"`,
-    );
+    const named = [...text.matchAll(NAMED)].flatMap(([, name = ""]) => (exists(name) ? [] : `"${name}"`));
     return [...numbered, ...named].map((name) => `This refers to ${name}, which the document does not have.`);
   };
 }
