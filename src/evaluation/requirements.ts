@@ -88,7 +88,7 @@ export function requirementsFromTemplate(text: string): {
   const guidance: Record<string, string> = {};
   for (const [index, section] of mainHeadings(all).entries()) {
     const title = withoutNumbering(section.title).replace(/\s?[([]required[)\]]$/i, "");
-    if (NOT_REQUIRED.test(title) || /^[[{<]|\{\{/.test(section.title)) continue;
+    if (/^[[{<]|\{\{/.test(section.title)) continue;
     const key = /^[a-z][a-z\d-]*$/.test(slug(title)) ? slug(title) : `section-${index + 1}`;
     if (Object.hasOwn(sections, key)) continue;
     const under = subtree(all, section);
@@ -158,11 +158,12 @@ function outlineOf(text: string): readonly Section[] {
   return mainHeadings(outer).length < 3 && mainHeadings(inner).length >= 3 ? inner : outer;
 }
 
-/** The headings of the highest level that is used more than once, less the title. */
+/** The headings of the highest level that is used more than once, less the title and optional ones. */
 function mainHeadings(sections: readonly Section[]): Section[] {
   const headed = sections
     .filter(({ level }) => level > 0)
-    .filter(({ title }, index) => index > 0 || !/\b(?:template|document)\b/i.test(title));
+    .filter(({ title }, index) => index > 0 || !/\b(?:template|document)\b/i.test(title))
+    .filter(({ title }) => !NOT_REQUIRED.test(withoutNumbering(title)));
   const levels = [...new Set(headed.map(({ level }) => level))].sort();
   const groups = levels.map((level) => headed.filter((section) => section.level === level));
   return groups.find((group) => group.length > 1) ?? groups.at(-1) ?? [];
