@@ -137,6 +137,8 @@ const stage = z.strictObject({
   /** The agent that opens the stage by reading the input and the sources. */
   analyst: z.string().optional(),
   sections: named(requiredSection),
+  /** Takes the document of the stage before as its input; otherwise that is a source for a new draft. */
+  refines: z.boolean().default(false),
   /** The earlier stage whose record gives a first draft its outline. */
   outlineFrom: z.string().optional(),
   /** Fields of a first draft's front matter, each with what it should say. */

@@ -53,3 +53,9 @@ export function stillHolds({ basis }: Answer, sections: readonly Section[]): boo
   const section = sections.find((each) => each.id === basis?.section);
   return section !== undefined && basisOf(section).hash === basis?.hash;
 }
+
+/** Where work on a required section goes: the section that serves it best, or a new one. */
+export function targetOf(key: string | null | undefined, { required }: Subject): string | null {
+  const requirement = required.find((each) => each.key === key);
+  return requirement ? (requirement.sections[0] ?? `new:${requirement.title}`) : null;
+}

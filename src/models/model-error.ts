@@ -2,14 +2,7 @@
 const FATAL = ["auth", "unknown_model", "quota", "unreachable", "context_exceeded", "budget", "no_model"] as const;
 
 export type ModelFault =
-  | (typeof FATAL)[number]
-  | "rate_limited"
-  | "server"
-  | "timeout"
-  | "refusal"
-  | "empty"
-  | "truncated"
-  | "malformed";
+  (typeof FATAL)[number] | "rate_limited" | "server" | "timeout" | "refusal" | "empty" | "truncated" | "malformed";
 
 /** A call gave no usable answer. The message names the cause and the fix, and holds no key. */
 export class ModelError extends Error {

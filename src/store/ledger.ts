@@ -37,8 +37,6 @@ export interface Feedback {
   quote?: string;
   /** Passages whose removal it permits. */
   remove?: string[];
-  /** The writer cannot mend it without a person's answer. */
-  needsAnswer?: boolean;
   status: "open" | "addressed" | "declined";
   declinedBecause?: string;
   /** The iteration after which it was raised. */
@@ -115,7 +113,8 @@ export interface Ballot {
   vote: "complete" | "continue" | "abstain";
   reason: string;
   answers: Answer[];
-  feedback: Pick<Feedback, "priority" | "section" | "text" | "quote" | "remove" | "needsAnswer">[];
+  /** An item with `needsAnswer` is a question for the author, not work for the writer. */
+  feedback: (Pick<Feedback, "priority" | "section" | "text" | "quote" | "remove"> & { needsAnswer?: boolean })[];
   /** `section` is where the reviewer saw it addressed. */
   rulings: { feedback: string; score: number; section?: string }[];
   objections: string[];
@@ -232,6 +231,8 @@ export interface Ledger {
   stage: string;
   iteration: number;
   attempt: number;
+  /** The agent has made a try that no vote has closed yet. */
+  tried: boolean;
   /** Iterations that a person's decisions granted past the cap. */
   granted: number;
   /** The stage's working version. */

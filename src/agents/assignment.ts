@@ -1,0 +1,41 @@
+import type { Requirement, Subject } from "../crew/crew.js";
+import type { Feedback } from "../store/ledger.js";
+
+/** One section for the writer. */
+export interface Assignment {
+  /** A section's id, `new:TITLE` or `file:PATH`. */
+  target: string;
+  title: string;
+  /** 0 when it has no heading. */
+  level: number;
+  current: string;
+  feedback: Feedback[];
+  /** The required section that it serves, and whether that holds nothing of the author's yet. */
+  requirement?: Requirement;
+  hollow: boolean;
+  /** From a first draft's outline. */
+  notes?: string;
+  words?: number;
+  refusal?: string;
+}
+
+/** What all of a try's assignments share. */
+export interface Commission {
+  subject: Subject;
+  /** The thresholds, scores and strategies, in words. */
+  goal: string;
+  /** The ladder's instructions alone. */
+  instructions: string;
+  evidence: readonly { for: string; quote: string; source: string }[];
+  /** The crew refuses invented facts. */
+  strict: boolean;
+  isKnown(key: string): boolean;
+}
+
+export interface Draft {
+  text: string;
+  description: string;
+  rationale: string;
+  addresses: string[];
+  declined: { feedback: string; reason: string }[];
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { stillHolds, verifyAnswer } from "../evaluation/checklist.js";
+import type { Answer, Ballot } from "../store/ledger.js";
+import { feedbackList, fullMaterial, originalMaterial, quoted } from "./material.js";
+import { oneOf, schemaFor } from "./reply-schema.js";
+import type { Review } from "./review.js";
+import { shortBallot } from "./short-reviewer.js";
+import { type Speaker, speak, taskPrompt } from "./speaker.js";
+
+const SCORE = { yes: 1, partly: 0.5, no: 0 };
+
+// The return type is the schema's own, which says more than an annotation could.
+function ballotSchema(items: string[], feedback: string[], sections: string[]) {
+  const section = oneOf(sections).nullable();
+  return z.object({
+    answers: z.array(z.object({ item: oneOf(items), quote: z.string(), answer: z.enum(["yes", "no"]) })),
+    rulings: z.array(z.object({ feedback: oneOf(feedback), addressed: z.enum(["yes", "partly", "no"]), section })),
+    feedback: z.array(
+      z.object({
+        section,
+        newSection: z.string().nullable(),
+        quote: z.string().nullable(),
+        text: z.string(),
+        priority: z.enum(["must", "should", "could"]),
+        remove: z.boolean(),
+        needsAnswer: z.boolean(),
+      }),
+    ),
+    objections: z.array(z.string()),
+    reason: z.string(),
+    vote: z.enum(["complete", "continue"]),
+  });
+}
+
+export async function castBallot(speaker: Speaker, review: Review): Promise<Ballot> {
+  const { subject, items, feedback, earlier, objections, found = [] } = review;
+  const own = items.filter((item) => item.reviewers.includes(speaker.name));
+  if (speaker.small) return shortBallot(speaker, { ...review, items: own });
+
+  const carried = earlier.filter((answer) => answer.yes && stillHolds(answer, subject.sections));
+  const asked = own.filter((item) => !carried.some((answer) => answer.item === item.id));
+  const idsOf = (list: readonly { id: string }[]): string[] => list.map((each) => each.id);
+  const reply = await speak(speaker, {
+    task: "review",
+    material: [
+      ...fullMaterial(subject),
+      originalMaterial(subject),
+      quoted("feedback", feedbackList(feedback) || "(none)"),
+      ...found,
+    ],
+    instruction: taskPrompt("review", { items: asked, objections }),
+    reply: { kind: "json", schema: schemaFor(ballotSchema, idsOf(items), idsOf(feedback), idsOf(subject.sections)) },
+    outputTokens: 900 + 70 * asked.length + 30 * feedback.length,
+  });
+  const answers = asked.map((item): Answer => {
+    const given = reply.answers.find((answer) => answer.item === item.id);
+    if (!given) return { item: item.id, yes: false, quote: "" };
+    return verifyAnswer(item, given.answer === "yes", given.quote, subject);
+  });
+  return {
+    reviewer: speaker.name,
+    vote: reply.vote,
+    reason: reply.reason,
+    answers: [...carried, ...answers],
+    rulings: reply.rulings.map((each) => ({
+      feedback: each.feedback,
+      score: SCORE[each.addressed],
+      section: each.section ?? undefined,
+    })),
+    feedback: reply.feedback
+      .filter((each) => each.text.trim())
+      .slice(0, 5)
+      .map(({ section, newSection, quote, text, priority, remove, needsAnswer }) => ({
+        section: section ?? (newSection ? `new:${newSection}` : null),
+        text,
+        priority,
+        quote: quote || undefined,
+        remove: remove && quote ? [quote] : undefined,
+        needsAnswer,
+      })),
+    objections: reply.objections.filter(Boolean).slice(0, objections),
+  };
+}
+
+export function abstention(reviewer: string, reason: string): Ballot {
+  return { reviewer, vote: "abstain", reason, answers: [], feedback: [], rulings: [], objections: [] };
+}

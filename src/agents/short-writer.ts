@@ -1,0 +1,123 @@
+// Asked to revise a section, a small model copies it back or loses half of it. So it writes single lines, and code
+// puts them in place. Where the crew refuses invention, its additions to an author's text are marked as proposals.
+import { marker, withoutMarkers } from "../document/markers.js";
+import { plainText, wordsOf } from "../document/plain-text.js";
+import { factsOf, vouchedBy } from "../evaluation/facts.js";
+import { inventedIn } from "../evaluation/guards.js";
+import type { ReplyFormat } from "../models/types.js";
+import type { Assignment, Commission, Draft } from "./assignment.js";
+import { pageMaterial, pagesOf } from "./material.js";
+import { type Speaker, speak, taskPrompt } from "./speaker.js";
+
+type Ask = (task: string, view: object, reply: ReplyFormat<string>, outputTokens: number) => Promise<string>;
+
+/** Up to this many characters, a small model can rewrite a text whole. */
+const SHORT_TEXT = 700;
+
+export async function shortDraft(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
+  const { subject } = commission;
+  const { target, title, feedback } = assignment;
+  const own = subject.sections.filter((section) => section.id === target);
+  const ask: Ask = (task, view, reply, outputTokens) =>
+    speak(speaker, {
+      task,
+      material: pageMaterial(subject, pagesOf(subject.sections, own)[0] ?? []),
+      instruction: taskPrompt(`${task}-short`, { title, ...view }),
+      reply,
+      outputTokens,
+    });
+  const [text, description] = await compose(ask, assignment, commission);
+  const rationale = feedback[0]?.text ?? assignment.notes ?? "The outline calls for it.";
+  return { text, description, rationale, addresses: feedback.map((item) => item.id), declined: [] };
+}
+
+async function compose(ask: Ask, assignment: Assignment, commission: Commission): Promise<[string, string]> {
+  const { current, feedback, requirement, hollow, notes, words = 70, target } = assignment;
+  const { subject, strict } = commission;
+  const asks = feedback
+    .slice(0, 2)
+    .map((item) => item.text)
+    .join(" ");
+  const propose = strict && subject.original !== undefined;
+
+  if (requirement && hollow && !feedback.some((item) => item.source === "user")) {
+    const sourced = subject.sources.some(({ kind }) => ["context", "search", "tool"].includes(kind));
+    const questions = requirement.questions.map((question) => `- ${marker("question", question)}`);
+    if (requirement.evidence && !sourced) return [questions.join("\n"), "Asked for the facts that it needs."];
+    const lines = await bullets(ask, requirement.questions.join(" "), 2, commission, strict);
+    return [[...lines, ...questions.slice(0, lines.length ? 1 : 2)].join("\n"), "Started the section."];
+  }
+  if (current === "") {
+    const view = { words, asks: [notes, asks].filter(Boolean).join(" ") };
+    const text = await ask("draft", view, { kind: "text", lines: Math.ceil(words / 15) + 2 }, Math.ceil(words * 1.6));
+    return [strict ? withoutInventions(text, commission) : text, "Wrote the section."];
+  }
+
+  const located = feedback.filter((item) => item.quote && current.includes(item.quote)).slice(0, 3);
+  if (located.length > 0 && target !== "front-matter") {
+    let text = current;
+    for (const { quote = "", text: fault, remove } of located) {
+      const better = remove ? "" : await reword(ask, quote, fault, commission, propose);
+      text = text.replace(quote, () => better);
+    }
+    return [text, "Reworded the lines at fault."];
+  }
+  const asked = feedback.some((item) => item.source === "user" || item.priority === "must");
+  if (target === "front-matter" || (asked && current.length <= SHORT_TEXT)) {
+    const view = { current, asks: `${asks} ${commission.instructions}`.trim() };
+    const prefix = target === "front-matter" ? "---\n" : undefined;
+    const text = await ask("rewrite", view, { kind: "text", prefix }, 200 + Math.ceil(current.length / 2));
+    return [text.replace(/<\/?data>/g, "").trim(), "Rewrote the section."];
+  }
+  const lines = await bullets(ask, asks, Math.min(2, feedback.length), commission, propose);
+  const gap = /(^|\n)[-*+] [^\n]*$/.test(current.slice(-2000)) ? "\n" : "\n\n";
+  return [lines.length ? current + gap + lines.join("\n") : current, "Added to the section."];
+}
+
+async function bullets(
+  ask: Ask,
+  asks: string,
+  lines: number,
+  { subject }: Commission,
+  propose: boolean,
+): Promise<string[]> {
+  const reply = await ask("add", { asks, lines }, { kind: "text", lines, prefix: "-" }, 45 * lines);
+  const said = [...subject.text.split(/[\r\n]+|(?<=[.!?]) /), asks].map((line) => new Set(wordsOf(line)));
+  const isNew = (line: string): boolean => {
+    const words = wordsOf(line);
+    const fresh =
+      words.length >= 4 && !said.some((old) => words.filter((word) => old.has(word)).length >= 0.8 * words.length);
+    said.push(new Set(words));
+    return fresh;
+  };
+  return reply
+    .split("\n")
+    .map((line) => plainText(withoutMarkers(line.trim(), true)))
+    .filter((line) => !/[?:]$/.test(line) && isNew(line))
+    .map((line) => `- ${propose ? marker("proposal", line) : line}`);
+}
+
+/** The better line, or the old one if the new loses a fact. A new figure is only offered. */
+async function reword(ask: Ask, line: string, asks: string, commission: Commission, propose: boolean): Promise<string> {
+  const lead = /^(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/.exec(line)?.[0] ?? "";
+  const view = { line: line.slice(lead.length), asks };
+  const reply = await ask(
+    "reword",
+    view,
+    { kind: "text", lines: 1, prefix: "Better line:" },
+    40 + Math.ceil(line.length / 3),
+  );
+  const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
+  const kept = vouchedBy(better);
+  if (better.length < line.length / 2 || factsOf(line).some((fact) => !kept.has(fact.key))) return line;
+  const had = new Set(wordsOf(line));
+  const added = wordsOf(better).filter((word) => !had.has(word)).length;
+  const invents = commission.strict && inventedIn(better, commission.isKnown).length > 0;
+  return invents || (propose && added > had.size / 3) ? `${line} ${marker("proposal", better)}` : lead + better;
+}
+
+function withoutInventions(text: string, { isKnown }: Commission): string {
+  const sound = (sentence: string): boolean => inventedIn(sentence, isKnown).length === 0;
+  const lines = text.split("\n").map((line) => line.split(/(?<=[^\d][.!?]) /).filter(sound));
+  return lines.map((sentences) => sentences.join(" ")).join("\n");
+}

@@ -1,0 +1,38 @@
+import { readPrompt, render } from "../crew/template.js";
+import type { CallRequest, ReplyFormat } from "../models/types.js";
+
+/** An agent with its model, ready to be asked. */
+export interface Speaker {
+  name: string;
+  role: string;
+  /** Its model needs one short task at a time. */
+  small: boolean;
+  call<T>(request: CallRequest<T>): Promise<T>;
+}
+
+export interface Task<T> {
+  task: string;
+  section?: string;
+  /** Quoted material, with what other requests share first. */
+  material: readonly string[];
+  instruction: string;
+  reply: ReplyFormat<T>;
+  outputTokens: number;
+}
+
+/** The role comes after the material, so that agents who read the same material share a cached prefix. */
+export function speak<T>(speaker: Speaker, { task, section, material, instruction, ...rest }: Task<T>): Promise<T> {
+  const header = `Agent: ${speaker.name}\n${speaker.role}\n\nTask: ${task}${section ? `\nSection: ${section}` : ""}`;
+  return speaker.call({
+    ...rest,
+    agent: speaker.name,
+    task,
+    section,
+    system: readPrompt(speaker.small ? "tasks/system-short" : "tasks/system").trim(),
+    parts: [...material.filter(Boolean), header, instruction],
+  });
+}
+
+export function taskPrompt(name: string, view: Record<string, unknown> = {}): string {
+  return render(readPrompt(`tasks/${name}`), view).trim();
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import type { Assignment, Commission, Draft } from "./assignment.js";
+import { feedbackList, fullMaterial } from "./material.js";
+import { oneOf, schemaFor } from "./reply-schema.js";
+import { shortDraft } from "./short-writer.js";
+import { type Speaker, speak, taskPrompt } from "./speaker.js";
+
+function draftSchema(feedback: string[]): z.ZodType<Draft> {
+  return z.object({
+    text: z.string(),
+    description: z.string(),
+    rationale: z.string(),
+    addresses: z.array(oneOf(feedback)),
+    declined: z.array(z.object({ feedback: oneOf(feedback), reason: z.string() })),
+  });
+}
+
+export function writeSection(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
+  if (speaker.small) return shortDraft(speaker, assignment, commission);
+  const { target, title, level, current, feedback, requirement, notes, words, refusal } = assignment;
+  const evidence = commission.evidence.filter((each) => each.for === requirement?.key);
+  const ids = feedback.map((item) => item.id);
+  return speak(speaker, {
+    task: "write",
+    section: target,
+    material: fullMaterial(commission.subject),
+    instruction: taskPrompt("write", {
+      title,
+      current,
+      words,
+      refusal,
+      exists: current !== "",
+      heading: level > 0,
+      goal: commission.goal,
+      notes: notes || requirement?.questions.join(" "),
+      feedback: feedbackList(feedback),
+      evidence: evidence.map(({ quote, source }) => `- “${quote}” (${source})`).join("\n"),
+    }),
+    reply: { kind: "json", schema: schemaFor(draftSchema, ids) },
+    outputTokens: 900 + Math.ceil(current.length / 2) + 2 * (words ?? 0),
+  });
+}

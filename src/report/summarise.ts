@@ -1,0 +1,107 @@
+import { relative } from "node:path";
+import { mainText } from "../document/artifact.js";
+import { sectionsOf } from "../document/sections.js";
+import { deliverable, lineage } from "../evaluation/best-version.js";
+import { openFeedback } from "../evaluation/feedback.js";
+import { missedChecks } from "../evaluation/gate.js";
+import { openQuestions } from "../evaluation/questions.js";
+import { targetsOf } from "../evaluation/scores.js";
+import type { Ballot, Ledger, Version } from "../store/ledger.js";
+import type { OpenQuestion, Pending, RunResult } from "./result.js";
+import type { StoredRun } from "./stored-run.js";
+
+/** Where a run stands, on its best version. */
+export async function summarise(stored: StoredRun): Promise<RunResult> {
+  const { run, ledger, crew } = stored;
+  const stage = crew.stages[ledger.stage];
+  const version = deliverable(ledger);
+  const artifact = version && (await stored.artifact(version));
+  const reviewed = lineage(ledger, version?.id ?? null).find((each) => each.ballots);
+  const ballots = reviewed ? await stored.ballots(reviewed) : [];
+  const input = ledger.versions.find((each) => each.stage === ledger.stage && each.author === "input");
+  const scores = version?.scores ?? {};
+  const targets = stage ? targetsOf(stage) : {};
+  const open = openFeedback(ledger);
+  const questions = openQuestions(ledger, artifact ? sectionsOf(artifact) : []).map(({ id, kind, text, section }) => ({
+    id,
+    kind,
+    text,
+    section,
+  }));
+  const reservations = [
+    ...Object.entries(targets)
+      .filter(([name, target]) => (scores[name] ?? target) < target)
+      .map(([name, target]) => `${name} is ${scores[name]}, below its target of ${target}.`),
+    ...open.filter((item) => item.priority === "must").map((item) => `${item.from}: ${item.text}`),
+  ];
+  const isOpen = ["waiting", "stopped", "rejected"].includes(run.status);
+  return {
+    runId: run.id,
+    crew: run.crew,
+    title: run.title,
+    status: run.status,
+    exitReason: run.exitReason,
+    message: run.message,
+    stage: ledger.stage,
+    iterations: ledger.iteration,
+    version: version?.id ?? null,
+    text: artifact ? mainText(artifact) : "",
+    scores,
+    judged: version?.judged ?? false,
+    initialScores: input?.scores ?? null,
+    targets,
+    measures: version?.measures ?? {},
+    initialMeasures: input?.measures ?? null,
+    output: run.output && shown(run.output),
+    files: Object.keys(run.written).map(shown),
+    pending: isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null,
+    questions,
+    openFeedback: open.map(({ id, priority, section, text }) => ({ id, priority, section, text })),
+    reservations: run.status === "accepted" ? reservations : [],
+    objections: inTurn(ballots.map((ballot) => ballot.objections)).slice(0, stage?.panel.objections),
+    waived: Object.keys(ledger.settled).flatMap((key) =>
+      ledger.settled[key] === "waived" ? (stage?.sections[key]?.title ?? key) : [],
+    ),
+    warnings: run.warnings,
+    usage: run.usage,
+    elapsedMs: run.elapsedMs,
+    createdAt: run.createdAt,
+    updatedAt: run.updatedAt,
+  };
+}
+
+function pendingOf(
+  ledger: Ledger,
+  version: Version | undefined,
+  ballots: Ballot[],
+  questions: OpenQuestion[],
+): Pending | null {
+  if (!ledger.pause) return null;
+  const line = lineage(ledger, version?.id ?? null);
+  const seen = ledger.decisions.at(-1)?.version;
+  const start = line.findIndex((each) => (each.id === seen && each !== version) || each.author === "input");
+  return {
+    ...ledger.pause,
+    questions,
+    base: line[start]?.id ?? null,
+    changes: (start < 0 ? line : line.slice(0, start)).reverse().flatMap((each) => each.changes),
+    ballots: ballots.map(({ reviewer, vote, reason }) => ({ reviewer, vote, reason })),
+    missed: missedChecks(version?.gate),
+    attempts: ledger.attempts.filter(
+      (each) => each.stage === ledger.stage && each.iteration === ledger.iteration && each.version,
+    ),
+    convergence: ledger.rounds.at(-1)?.convergence,
+  };
+}
+
+/** Each reviewer's first, then each one's second, without repeats. */
+function inTurn(lists: string[][]): string[] {
+  const longest = Math.max(0, ...lists.map((list) => list.length));
+  return [...new Set(Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list[index] ?? [])).flat())];
+}
+
+/** Relative to the current folder, when it is inside it. */
+function shown(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") ? path : near || ".";
+}

@@ -1,0 +1,126 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { type Artifact, mainText } from "../document/artifact.js";
+import { encode } from "../document/decode.js";
+import { folderFiles, installFolder } from "../document/write-folder.js";
+import { messageOf, QuorateError } from "../errors.js";
+import { deliverable } from "../evaluation/best-version.js";
+import { hash } from "../hash.js";
+import { withHistory } from "../report/history-table.js";
+import { renderStageReports } from "../report/stage-reports.js";
+import type { StoredRun } from "../report/stored-run.js";
+import type { RunRecord } from "../store/store.js";
+
+/** `root` is the folder that a folder's file must not leave. */
+type File = { bytes: Buffer; executable?: boolean; root?: string };
+type Files = Map<string, File>;
+
+/** Writes the best version, the earlier stages' artifacts and the reports, and notes them in the run's record. */
+export async function deliver(stored: StoredRun): Promise<void> {
+  const { run, ledger } = stored;
+  const { out, install, force } = run.settings;
+  const version = deliverable(ledger);
+  if (out) {
+    const { files, output } = await filesOf(stored, out);
+    try {
+      for (const [path, file] of files) write(run, path, file);
+      removeStale(run, files);
+    } catch (cause) {
+      const advice = `Nothing is lost: \`quorate report ${run.id}\` holds the text.`;
+      throw new QuorateError("output_unwritable", `The output could not be written: ${messageOf(cause)}. ${advice}`, {
+        cause,
+      });
+    }
+    run.output = output;
+  }
+  if (install && version && run.status === "accepted")
+    await installFolder(await stored.artifact(version), install, { force });
+}
+
+async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; output: string | null }> {
+  const { run, ledger, crew } = stored;
+  const stem = out.replace(/\.(md|mdx|markdown|txt)$/i, "");
+  const files: Files = new Map();
+  const add = (artifact: Artifact, path: string, text = mainText(artifact), encoding = "utf-8"): void => {
+    if (artifact.folder) {
+      for (const [name, file] of Object.entries(folderFiles(artifact)))
+        files.set(join(path, name), { ...file, root: path });
+      return;
+    }
+    for (const [name, content] of Object.entries(artifact.files)) {
+      const isMain = name === artifact.main;
+      files.set(isMain ? path : `${stem}.${basename(name)}`, {
+        bytes: isMain ? encode(text, encoding) : Buffer.from(content),
+      });
+    }
+  };
+  for (const earlier of ledger.versions.filter((each) => each.stage !== ledger.stage && each.id !== "v0")) {
+    if (ledger.accepted[earlier.stage] === earlier.id)
+      add(await stored.artifact(earlier), `${stem}.${earlier.stage}.md`);
+  }
+
+  const [version, stage] = [deliverable(ledger), crew.stages[ledger.stage]];
+  let output: string | null = null;
+  if (version && stage) {
+    const artifact = await stored.artifact(version);
+    const unapproved = stage.approval && run.status !== "accepted";
+    const suffix =
+      Object.keys(crew.stages).at(-1) !== ledger.stage
+        ? ledger.stage
+        : !unapproved
+          ? ""
+          : run.status === "rejected"
+            ? "rejected"
+            : "draft";
+    const text = stage.historyTable ? withHistory(mainText(artifact), stage.historyTable, ledger) : mainText(artifact);
+    output = suffix ? `${stem}.${suffix}${artifact.folder ? "" : ".md"}` : out;
+    add(
+      artifact,
+      output,
+      unapproved && stage.artifact === "document" ? markedAsDraft(text) : text,
+      run.settings.encoding,
+    );
+  }
+  for (const [name, text] of Object.entries(await renderStageReports(stored))) {
+    files.set(`${stem}.${name}.md`, { bytes: Buffer.from(text) });
+  }
+  return { files, output };
+}
+
+/** What stands in the way, and is not this run's own work, is kept beside it. */
+function write(run: RunRecord, path: string, { bytes, executable, root }: File): void {
+  const found = existsSync(path) ? hash(readFileSync(path)) : undefined;
+  if (found !== hash(bytes)) {
+    if (root) mkdirSync(dirname(path), { recursive: true });
+    if (root && relative(realpathSync(root), realpathSync(dirname(path))).startsWith("..")) {
+      throw new Error(`${dirname(path)} links to a place outside the output folder`);
+    }
+    if (found && found !== run.written[path]) setAside(run, path);
+    writeFileAtomic.sync(path, bytes, executable ? { mode: 0o755 } : {});
+  }
+  run.written[path] = hash(bytes);
+}
+
+function setAside(run: RunRecord, path: string): void {
+  let kept = `${path}.bak`;
+  for (let count = 2; existsSync(kept); count++) kept = `${path}.${count}.bak`;
+  renameSync(path, kept);
+  run.warnings.push(`What was in ${basename(path)} is kept as ${basename(kept)}.`);
+}
+
+/** A draft goes once it is published or archived, unless a person has edited it. */
+function removeStale(run: RunRecord, files: Files): void {
+  for (const [path, written] of Object.entries(run.written).filter(([each]) => !files.has(each))) {
+    if (/\.(draft|rejected)\.md$/.test(path) && existsSync(path) && hash(readFileSync(path)) === written) rmSync(path);
+    delete run.written[path];
+  }
+}
+
+function markedAsDraft(text: string): string {
+  const [opening, eol] = /^\ufeff?---(\r?\n)/.exec(text) ?? [];
+  if (!opening) return `---\ndraft: true\n---\n\n${text}`;
+  const end = text.indexOf(`${eol}---`, opening.length);
+  const fields = text.slice(opening.length, end + (eol?.length ?? 0));
+  return `${opening}draft: true${eol}${fields.replace(/^draft:.*\r?\n/m, "")}${text.slice(opening.length + fields.length)}`;
+}

@@ -1,0 +1,171 @@
+import { randomBytes } from "node:crypto";
+import { basename, resolve } from "node:path";
+import { closest } from "fastest-levenshtein";
+import { RECORDS } from "../agents/records/registry.js";
+import type { Crew, Source } from "../crew/crew.js";
+import type { Stage } from "../crew/schema.js";
+import { loadCrew } from "../crews.js";
+import { type Artifact, mainText } from "../document/artifact.js";
+import { findSection, sectionsOf } from "../document/sections.js";
+import { QuorateError } from "../errors.js";
+import { hash } from "../hash.js";
+import { NO_USAGE } from "../models/usage.js";
+import type { RunOptions } from "../options.js";
+import { emptyLedger, firstStep } from "../steps/stages.js";
+import { storeSource } from "../steps/subject.js";
+import { addVersion } from "../steps/versions.js";
+import type { RunRecord } from "../store/store.js";
+import { type Input, readInput, readInputs, readSources, withTemplate } from "./material.js";
+import { checkOutput, outputFor } from "./output-path.js";
+import { settingsWith } from "./settings.js";
+
+export interface Prepared {
+  crew: Crew;
+  run: RunRecord;
+  blobs: Map<string, string>;
+}
+
+type Entry = [name: string, stage: Stage];
+
+export function newRunId(): string {
+  return randomBytes(5).toString("hex");
+}
+
+/** Reads and checks all that the user gave, and makes the run's first ledger. It calls no model and stores nothing. */
+export async function prepareRun(options: RunOptions): Promise<Prepared> {
+  const loaded = await loadCrew(options.crew);
+  const all = Object.entries(loaded.definition.stages);
+  const { slice, earlier } = sliceOf(all, options);
+  const [[name, first], [, last] = []] = [slice[0] as Entry, slice.at(-1)];
+  const input = options.input === undefined ? undefined : await readInput(options.input, first);
+  const handedOver = input && earlier && (await asEarlier(earlier[1], first, input.artifact));
+  if (input && !handedOver && first.artifact === "record") {
+    throw new QuorateError(
+      "invalid_option",
+      `The stage ${name} takes no document. Use --from to name the stage that it is for.`,
+    );
+  }
+  const own = handedOver ? undefined : input?.artifact;
+  const given = await readSources(options);
+  const names = slice.map(([each]) => each);
+  const { inputs, files } = readInputs(loaded.definition, options.set ?? {}, names);
+  if (!input && !options.brief && Object.keys(options.set ?? {}).length === 0) {
+    throw new QuorateError("invalid_input", "There is nothing to work on. Give a document, or a brief with --brief.");
+  }
+  for (const [, stage] of slice)
+    await (await RECORDS[stage.record ?? ""]?.())?.check?.({ inputs, sources: [...given, ...files] });
+
+  const templated = options.template && last ? await withTemplate(last, options.template) : undefined;
+  const locked = [...first.locked, ...(options.lock ?? [])];
+  if (own) checkLocks(own, locked);
+  const stages = slice.map(([each, stage]): Entry => {
+    const shaped = stage === last ? (templated?.stage ?? stage) : stage;
+    return [each, { ...shaped, locked: [...shaped.locked, ...(options.lock ?? [])] }];
+  });
+  const crew = { ...loaded, definition: { ...loaded.definition, stages: Object.fromEntries(stages) } };
+
+  const blobs = new Map<string, string>();
+  const put = (value: unknown): string => {
+    const json = JSON.stringify(value);
+    blobs.set(hash(json), json);
+    return hash(json);
+  };
+  const ledger = emptyLedger(handedOver && earlier ? earlier[0] : name, options.brief ?? "");
+  const sources = [...(input ? [inputSource(input, handedOver ? earlier?.[0] : undefined)] : []), ...given, ...files];
+  ledger.sources = sources.map((source) => storeSource({ put }, source));
+  if (input) addVersion({ put }, ledger, handedOver ?? input.artifact, "input");
+  if (handedOver) Object.assign(ledger, { accepted: { [ledger.stage]: ledger.current }, stage: name, current: null });
+  ledger.next = firstStep(first, ledger);
+
+  const path = typeof options.input === "string" ? resolve(options.input) : undefined;
+  const { out, written } = outputFor(options, path, input);
+  const stored = {
+    inputs,
+    input: options.inPlace ? undefined : path,
+    out,
+    encoding: input?.encoding,
+    guidance: templated?.guidance,
+  };
+  const settings = settingsWith(stored, { ...options, out });
+  checkOutput(settings, last?.artifact === "folder", own?.folder?.name);
+  const now = new Date().toISOString();
+  const run: RunRecord = {
+    id: newRunId(),
+    crew: crew.definition.name,
+    title: titleOf(options, input),
+    status: "running",
+    exitReason: null,
+    message: "",
+    createdAt: now,
+    updatedAt: now,
+    definition: put(crew.definition),
+    ledger: put(ledger),
+    crewFile: crew.file,
+    settings,
+    next: [],
+    iterations: 0,
+    scores: {},
+    usage: NO_USAGE,
+    elapsedMs: 0,
+    written,
+    output: null,
+    warnings: [],
+  };
+  return { crew, run, blobs };
+}
+
+function sliceOf(all: Entry[], { from, until }: RunOptions): { slice: Entry[]; earlier?: Entry } {
+  const names = all.map(([name]) => name);
+  const indexOf = (name: string): number => {
+    if (names.includes(name)) return names.indexOf(name);
+    throw new QuorateError("invalid_option", `The crew has no stage ${name}. Its stages: ${names.join(", ")}.`);
+  };
+  const [start, end] = [from ? indexOf(from) : 0, until ? indexOf(until) : names.length - 1];
+  if (start > end) throw new QuorateError("invalid_option", `The stage ${from} comes after ${until}.`);
+  return { slice: all.slice(start, end + 1), earlier: all[start - 1] };
+}
+
+/** The input as the artifact of the stage before the first, if that is what it is. */
+async function asEarlier(earlier: Stage, first: Stage, artifact: Artifact): Promise<Artifact | undefined> {
+  const kind = await RECORDS[earlier.record ?? ""]?.();
+  if (!kind) return first.refines ? undefined : artifact;
+  try {
+    return kind.parse(mainText(artifact));
+  } catch (error) {
+    if (first.artifact === "record" || !(error instanceof QuorateError)) throw error;
+    return undefined;
+  }
+}
+
+function inputSource({ artifact }: Input, stage: string | undefined): Source {
+  const text = Object.values(artifact.files).join("\n\n");
+  return stage ? { name: stage, kind: "stage", text } : { name: "the document", kind: "input", text };
+}
+
+function checkLocks(artifact: Artifact, locked: readonly string[]): void {
+  const sections = sectionsOf(artifact);
+  for (const name of locked.filter((each) => !findSection(sections, each))) {
+    const nearest = closest(
+      name,
+      sections.map((section) => section.title),
+    );
+    throw new QuorateError("invalid_option", `There is no section “${name}” to lock. Did you mean “${nearest}”?`);
+  }
+}
+
+function titleOf({ input, brief, set = {} }: RunOptions, read: Input | undefined): string {
+  const name = read?.artifact.folder?.name ?? (typeof input === "string" ? basename(input) : input?.name);
+  const words =
+    brief ??
+    Object.values(set)[0] ??
+    (read &&
+      mainText(read.artifact)
+        .replace(/^[\s#]+/, "")
+        .split(/[\r\n]/)[0]);
+  return (
+    name ??
+    String(words ?? "")
+      .replace(/\s+/g, " ")
+      .slice(0, 60)
+  );
+}

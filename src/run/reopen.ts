@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import { RECORDS } from "../agents/records/registry.js";
+import { QuorateError } from "../errors.js";
+import { deliverable } from "../evaluation/best-version.js";
+import { rollBack } from "../evaluation/feedback.js";
+import type { ResumeOptions } from "../options.js";
+import { withoutHistory } from "../report/history-table.js";
+import { capOf } from "../steps/stages.js";
+import { stageOf } from "../steps/subject.js";
+import type { Decision, Ledger } from "../store/ledger.js";
+import { checkDecision } from "./decision.js";
+import { checkOutput, editedFiles } from "./output-path.js";
+import type { RunSession } from "./run-session.js";
+import { settingsWith } from "./settings.js";
+
+/** Checks that the run can go on as asked, and readies its record and ledger. Nothing is stored yet. */
+export async function reopen(session: RunSession, options: ResumeOptions): Promise<void> {
+  const { run } = session;
+  const ledger = await session.load(run.ledger);
+  const refuse = (why: string): never => {
+    throw new QuorateError("not_resumable", `Run ${run.id} ${why}`);
+  };
+  if (run.settings.embedded) refuse("is part of another graph. Resume that graph.");
+  if (run.status === "accepted") refuse("is already accepted. To go on from it, fork it.");
+  if (run.status === "rejected" && options.decision?.type !== "restart")
+    refuse("was rejected. Use --restart with a changed brief.");
+  if (run.decision && options.decision) refuse("already has its decision. Resume it without one.");
+
+  const before = run.settings;
+  run.settings = settingsWith(before, options);
+  const stage = stageOf(session, ledger);
+  checkOutput(run.settings, Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder");
+  const raisedCap = ledger.pause?.reason === "max_iterations" && capOf(session, ledger) > ledger.iteration;
+  const given: Decision | undefined =
+    options.decision ?? (raisedCap && !run.decision ? { type: "continue" } : undefined);
+  const decision = given && checkDecision(given, ledger);
+
+  const [edited] = editedFiles(run);
+  if (
+    edited &&
+    !options.force &&
+    !["edit", "reject"].includes(decision?.type ?? "") &&
+    (decision || run.status !== "waiting")
+  ) {
+    const advice = "Hand it in with --edit FILE, or use --force to go on without it; a copy is then kept.";
+    throw new QuorateError("output_edited", `${basename(edited)} was edited after the run wrote it. ${advice}`);
+  }
+  if (decision?.type === "edit") {
+    if (stage.historyTable) decision.text = withoutHistory(decision.text, stage.historyTable);
+    if (stage.approval)
+      decision.text = decision.text.replace(/^---\ndraft: true\n---\n\n|(?<=^\ufeff?---\r?\n)draft: true\r?\n/, "");
+    (await RECORDS[stage.record ?? ""]?.())?.parse(decision.text);
+  }
+
+  if (decision) {
+    run.decision = decision;
+    if (ledger.next !== "ask") session.stage(atHumanGate(ledger));
+  } else if (run.status === "stopped" || run.status === "failed") {
+    const limit = { timeout: ["timeout"], budget: ["maxTokens", "maxCost"] } as const;
+    const names = run.exitReason === "timeout" || run.exitReason === "budget" ? limit[run.exitReason] : undefined;
+    const unraised = names?.every((name) => run.settings[name] === before[name]);
+    if (ledger.next === "finish" || unraised)
+      refuse(`has stopped (${run.exitReason}). Resume it with a decision, or a higher limit.`);
+    session.stage({ ...ledger, outcome: undefined, pause: ledger.next === "ask" ? ledger.pause : undefined });
+  }
+}
+
+/** A decision on a run that has ended, or was halted mid-step, is taken on the version that it delivered. */
+function atHumanGate(ledger: Ledger): Ledger {
+  const shown = deliverable(ledger);
+  if (shown) rollBack(ledger, shown);
+  return { ...ledger, next: "ask", outcome: undefined };
+}

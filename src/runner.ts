@@ -1,0 +1,91 @@
+import { restoreCrew } from "./crews.js";
+import { QuorateError } from "./errors.js";
+import type { DriveOptions, ForkOptions, ResumeOptions, RunOptions } from "./options.js";
+import type { RunResult } from "./report/result.js";
+import { drive } from "./run/drive.js";
+import { copyRun } from "./run/fork.js";
+import { prepareRun } from "./run/prepare.js";
+import { reopen } from "./run/reopen.js";
+import { RunSession } from "./run/run-session.js";
+import { withStore } from "./store/open-store.js";
+import type { Lease, RunStore } from "./store/store.js";
+
+/**
+ * Refines a document with a crew. A pause and a failed run are results, not errors; it throws a QuorateError only
+ * for what the caller can mend, and before any model call where it can.
+ */
+export async function runCrew(options: RunOptions): Promise<RunResult> {
+  const { crew, run, blobs } = await prepareRun(options);
+  return withStore(options.store, async (store) => {
+    const session = new RunSession(store, await store.create(run, { blobs }), crew, run, options);
+    return attend(store, await driveNew(session, async () => {}), { ...options, crew });
+  });
+}
+
+/** Goes on with a run: with a decision, with higher limits, or as it was after a fault or a kill. */
+export function resumeRun(runId: string, options: ResumeOptions = {}): Promise<RunResult> {
+  const resume = async (store: RunStore): Promise<RunResult> =>
+    attend(store, await resumeOnce(store, runId, options), options);
+  return withStore(options.store, resume, { create: false });
+}
+
+/** Starts a new run from a checkpoint of another, which is left as it is. Earlier calls are not repeated. */
+export function forkRun(runId: string, checkpoint: string | number, options: ForkOptions = {}): Promise<RunResult> {
+  const fork = async (store: RunStore): Promise<RunResult> => {
+    const { run, batch, definition } = await copyRun(store, runId, checkpoint, options.thresholds);
+    const crew = await restoreCrew(definition, run.crewFile, options.crew);
+    const session = new RunSession(store, await store.create(run, batch), crew, run, options);
+    return attend(store, await driveNew(session, () => reopen(session, options)), { ...options, crew });
+  };
+  return withStore(options.store, fork, { create: false });
+}
+
+/** A new run that is refused before its first step leaves nothing in the store. */
+async function driveNew(session: RunSession, ready: () => Promise<void>): Promise<RunResult> {
+  try {
+    await ready();
+    return await drive(session);
+  } catch (error) {
+    if (error instanceof QuorateError && /^(invalid|missing|not)_/.test(error.code)) await session.lease.erase();
+    throw error;
+  } finally {
+    await session.close();
+  }
+}
+
+async function resumeOnce(store: RunStore, runId: string, options: ResumeOptions): Promise<RunResult> {
+  const lease = await store.acquire((await store.getRun(runId)).id);
+  const session = await openSession(store, lease, options);
+  try {
+    await reopen(session, options);
+    return await drive(session);
+  } finally {
+    await session.close();
+  }
+}
+
+async function openSession(store: RunStore, lease: Lease, options: ResumeOptions): Promise<RunSession> {
+  const { run } = lease;
+  try {
+    const crew = await restoreCrew(JSON.parse(await store.getBlob(run.id, run.definition)), run.crewFile, options.crew);
+    return new RunSession(store, lease, crew, structuredClone(run), options);
+  } catch (error) {
+    await lease.release();
+    throw error;
+  }
+}
+
+/** Puts each pause to `onPause`. The lease is free meanwhile, so the decision is bound to the pause that was shown. */
+async function attend(
+  store: RunStore,
+  first: RunResult,
+  options: DriveOptions & Pick<ResumeOptions, "crew">,
+): Promise<RunResult> {
+  let result = first;
+  while (result.status === "waiting" && options.onPause && !options.signal?.aborted) {
+    const decision = await options.onPause(result);
+    if (!decision) break;
+    result = await resumeOnce(store, result.runId, { ...options, decision: { at: result.pending?.id, ...decision } });
+  }
+  return result;
+}

@@ -1,0 +1,89 @@
+import { fullMaterial, quoted } from "../agents/material.js";
+import { RECORDS } from "../agents/records/registry.js";
+import { speak } from "../agents/speaker.js";
+import type { Strategy } from "../crew/schema.js";
+import { type Artifact, documentOf } from "../document/artifact.js";
+import { currentVersion } from "../evaluation/best-version.js";
+import { openFeedback } from "../evaluation/feedback.js";
+import { missedChecks, strategiesFor } from "../evaluation/gate.js";
+import type { Check, Ledger } from "../store/ledger.js";
+import { applyFixes } from "./fixes.js";
+import { research } from "./research.js";
+import { insist, type Session } from "./session.js";
+import { capOf } from "./stages.js";
+import { addSources, artifactOf, recordsOf, sourcesOf, stageOf, storeSource, subjectOf } from "./subject.js";
+import { addVersion, takeStock } from "./versions.js";
+import { writeDocument } from "./write.js";
+
+/** One try by the stage's agent. On a retry, the ladder says how. */
+export async function produceStep(session: Session, ledger: Ledger): Promise<void> {
+  const stage = stageOf(session, ledger);
+  const version = currentVersion(ledger);
+  const previous = version && (await artifactOf(session, version));
+  if (ledger.attempt === 0) {
+    ledger.iteration++;
+    session.emit("iteration:start", { stage: ledger.stage, iteration: ledger.iteration, cap: capOf(session, ledger) });
+    const subject = await subjectOf(session, ledger, previous ?? documentOf(""));
+    const found = await research(session, ledger, stage.agent, () => fullMaterial(subject));
+    addSources(
+      ledger,
+      found.map((source) => storeSource(session, source)),
+    );
+  }
+
+  const missed = missedChecks(version?.gate);
+  const names = missed.map((check) => check.name);
+  const strategies = ledger.attempt > 0 && missed.length > 0 ? strategiesFor(stage, ledger.attempt, names) : [];
+  if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
+    if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, strategies);
+    else await writeDocument(session, ledger, strategies);
+  } else ledger.refusals = [];
+  if (strategies.some((step) => step.fix)) {
+    await takeStock(session, ledger);
+    await applyFixes(session, ledger, strategies);
+  }
+  ledger.tried = true;
+  ledger.next = "gate";
+}
+
+async function produceRecord(
+  session: Session,
+  ledger: Ledger,
+  previous: Artifact | undefined,
+  missed: Check[],
+  strategies: Strategy[],
+): Promise<void> {
+  const { agent, record = "" } = stageOf(session, ledger);
+  const kind = await RECORDS[record]?.();
+  if (!kind) throw new Error(`There is no record ${record}.`);
+  const speaker = await session.speaker(agent, ledger);
+  const feedback = openFeedback(ledger).filter((item) => item.source !== "automated");
+  const { artifact, sources = [] } = await kind.produce({
+    inputs: session.settings.inputs,
+    sources: await sourcesOf(session, ledger),
+    records: await recordsOf(session, ledger),
+    previous,
+    missed,
+    strategies,
+    feedback: feedback.map((item) => item.text),
+    small: speaker.small,
+    ask: ({ data, ...task }) =>
+      insist(session, agent, () => speak(speaker, { ...task, material: [quoted("data", data)] })),
+    once: (name, work) => session.once(ledger, name, work),
+  });
+  addSources(
+    ledger,
+    sources.map((source) => storeSource(session, source)),
+  );
+  for (const item of feedback) item.triedIn = [...new Set([...item.triedIn, ledger.iteration])];
+  addVersion(session, ledger, artifact, agent, [
+    {
+      section: ledger.stage,
+      title: ledger.stage,
+      kind: previous ? "modified" : "added",
+      description: `${previous ? "Remade" : "Made"} the ${record} record.`,
+      rationale: strategies.map((step) => step.name).join("; ") || (feedback[0]?.text ?? "The stage calls for it."),
+      feedback: feedback.map((item) => item.id),
+    },
+  ]);
+}

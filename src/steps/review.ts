@@ -1,0 +1,38 @@
+import { fullMaterial, sourceMaterial } from "../agents/material.js";
+import { abstention, castBallot } from "../agents/reviewer.js";
+import { lineage } from "../evaluation/best-version.js";
+import { checklistOf } from "../evaluation/checklist.js";
+import { openFeedback } from "../evaluation/feedback.js";
+import type { Ballot, Ledger } from "../store/ledger.js";
+import { research } from "./research.js";
+import type { Session } from "./session.js";
+import { stageOf, storeSource } from "./subject.js";
+import { examine } from "./versions.js";
+
+/** One reviewer's sealed ballot. A reviewer that fails abstains. The ledger is left as it is. */
+export async function reviewStep(session: Session, ledger: Ledger, reviewer: string): Promise<Ballot> {
+  const stage = stageOf(session, ledger);
+  const { subject, version } = await examine(session, ledger);
+  const last = lineage(ledger, version.id).find((each) => each.ballots)?.ballots ?? [];
+  const earlier = (await Promise.all(last.map((hash) => session.get<Ballot>(hash)))).find(
+    (each) => each.reviewer === reviewer,
+  );
+  // An agent with another job in the stage has already used its tools there.
+  const found =
+    reviewer === stage.analyst ? [] : await research(session, ledger, reviewer, () => fullMaterial(subject));
+  let ballot: Ballot;
+  try {
+    ballot = await castBallot(await session.speaker(reviewer, ledger), {
+      subject,
+      items: checklistOf(stage, subject.required),
+      feedback: openFeedback(ledger).filter((item) => item.source !== "automated"),
+      earlier: earlier?.answers ?? [],
+      objections: stage.panel.objections,
+      found: sourceMaterial(found),
+    });
+  } catch (error) {
+    ballot = abstention(reviewer, session.tolerate(reviewer, error));
+  }
+  session.emit("ballot", { reviewer, vote: ballot.vote, reason: ballot.reason });
+  return { ...ballot, sources: found.map((source) => storeSource(session, source)) };
+}

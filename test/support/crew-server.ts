@@ -1,0 +1,16 @@
+import { playScript, type Script } from "../../src/testing/script.js";
+import { httpError, startModelServer } from "./model-server.js";
+
+/** A script behind a real OpenAI-compatible server. Spread `options` into runCrew, or give `env` to a process. */
+export async function crewServer(script: Script) {
+  const { calls, answer } = playScript(script);
+  const server = await startModelServer(({ user }) =>
+    answer(user).catch((error) => httpError(401, { error: { message: error.message } })),
+  );
+  return {
+    ...server,
+    calls,
+    options: { baseUrl: server.url, model: "scripted" },
+    env: { OPENAI_BASE_URL: server.url, QUORATE_MODEL: "scripted" },
+  };
+}
