@@ -57,7 +57,7 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   if (located.length > 0 && target !== "front-matter") {
     let text = current;
     for (const { quote = "", text: fault, remove } of located) {
-      const better = remove ? "" : await reword(ask, quote, fault, commission, propose);
+      const better = remove?.includes(quote) ? "" : await reword(ask, quote, fault, commission, propose);
       text = text.replace(quote, () => better);
     }
     return [text, "Reworded the lines at fault."];

@@ -51,8 +51,8 @@ export interface Finding {
   section?: string;
   /** The sentence or line at fault, as it is written. */
   quote?: string;
-  /** The writer may remove the quoted text, with its figures and links. */
-  remove?: boolean;
+  /** True asks for the quoted text to go, with its figures and links. A list only permits those passages to go. */
+  remove?: boolean | string[];
 }
 
 export interface Measurement {

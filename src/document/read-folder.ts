@@ -33,10 +33,12 @@ export async function readFolder(path: string, main: string): Promise<Artifact> 
     else files.push([file.name, text]);
   }
   const executable = listed.filter((file) => file.stats.mode & 0o100).map((file) => file.name);
+  // An earlier run's output, NAME.refined, still stands for NAME.
+  const name = basename(resolve(folder)).replace(/(?<=.)(\.refined)+$/, "");
   return {
     main,
     files: Object.fromEntries(files),
-    folder: { name: basename(resolve(folder)), binaries: Object.fromEntries(binaries), executable },
+    folder: { name, binaries: Object.fromEntries(binaries), executable },
   };
 }
 

@@ -54,7 +54,7 @@ export function syncFindings(ledger: Ledger, findings: readonly LocatedFinding[]
       section,
       text: message,
       quote,
-      remove: remove && quote ? [quote] : undefined,
+      remove: Array.isArray(remove) ? remove : remove && quote ? [quote] : undefined,
     };
     standing.add(raise(ledger, { ...item, source: "automated" }));
   }

@@ -26,7 +26,8 @@ export async function applyFixes(session: Session, ledger: Ledger, strategies: r
         )
         .map((item) => item.id),
     }));
-    if (changes.length > 0) addVersion(session, ledger, artifact, "code", changes);
+    const renamed = artifact.folder?.name !== subject.artifact.folder?.name;
+    if (changes.length > 0 || renamed) addVersion(session, ledger, artifact, "code", changes);
   }
 }
 

@@ -4,7 +4,13 @@ import { targetsOf } from "../evaluation/scores.js";
 import type { Version } from "../store/ledger.js";
 
 /** What the writer is aiming at: the gate, the gap to each target in order of impact, and the ladder's strategies. */
-export function describeGoal(stage: Stage, version: Version | undefined, left: number, instructions: string): string {
+export function describeGoal(
+  stage: Stage,
+  version: Version | undefined,
+  left: number,
+  instructions: string,
+  redo: readonly string[],
+): string {
   const { checks } = version?.gate ?? checkGate(stage, {});
   const missed = checks.filter((check) => check.passed === false);
   const gaps = Object.entries(targetsOf(stage))
@@ -22,6 +28,7 @@ export function describeGoal(stage: Stage, version: Version | undefined, left: n
     missed.length > 0 && `It misses: ${missed.map(describeCheck).join("; ")}.`,
     gaps.length > 0 && `Scores below target, by impact, with ${left} iteration(s) left after this one:`,
     ...gaps.map((gap) => gap.text),
+    version && `Redone in this try: ${redo.join("; ")}. Everything else is kept as it is.`,
     instructions && `Strategy for this try: ${instructions}`,
   ]
     .filter(Boolean)

@@ -29,8 +29,9 @@ export async function writeDocument(session: Session, ledger: Ledger, strategies
   const { subject, assignments } = existing
     ? { subject: existing, assignments: await assign(session, ledger, speaker, existing) }
     : await skeleton(session, ledger, speaker);
+  const redo = assignments.map((each) => each.title);
   session.emit("edit:plan", {
-    redo: assignments.map((each) => each.title),
+    redo,
     kept: subject.sections.filter((section) => !assignments.some((each) => each.target === section.id)).length,
     score: version?.scores?.overall ?? null,
     target: stage.exits.quality_threshold?.overall ?? null,
@@ -38,7 +39,7 @@ export async function writeDocument(session: Session, ledger: Ledger, strategies
 
   const rules = guardRules(stage, subject);
   const instructions = strategies.flatMap((step) => step.instruction ?? []).join(" ");
-  const goal = describeGoal(stage, version, capOf(session, ledger) - ledger.iteration, instructions);
+  const goal = describeGoal(stage, version, capOf(session, ledger) - ledger.iteration, instructions, redo);
   const commission = {
     subject,
     goal,
