@@ -105,6 +105,7 @@ function rewritten(section: Section, body: string, eol: string): string {
   const { lead, content, tail } = frame(section);
   const text = withLineEnds(body.trimEnd(), eol);
   if (content !== "") return section.heading + lead + text + tail;
+  if (tail.startsWith("\ufeff")) return `\ufeff${text}${eol}${tail.slice(1)}`;
   const opening = section.heading === "" ? "" : /[\r\n]$/.test(section.heading) ? eol : eol + eol;
   return section.heading + opening + text + eol + (tail === "" || /^[\r\n]/.test(tail) ? tail : eol + tail);
 }
