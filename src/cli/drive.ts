@@ -21,7 +21,7 @@ export async function drive<Flags extends DriveFlags>(
     const onPause: DriveOptions["onPause"] = async (result) => {
       progress.clear();
       const { review } = await import("./review.js");
-      return review(result, { store, signal });
+      return review(result, { store, signal, force: flags.force });
     };
     const options: DriveOptions = { ...flags, store, signal, onEvent: progress.onEvent, ...(prompts && { onPause }) };
     return work(options as Parameters<typeof work>[0]).finally(progress.clear);

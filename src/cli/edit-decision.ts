@@ -4,6 +4,7 @@ import { readDocument } from "../document/read-document.js";
 import { readFolder } from "../document/read-folder.js";
 import type { StoreOption } from "../options.js";
 import { readRun } from "../report/stored-run.js";
+import { editedFiles } from "../run/output-path.js";
 import type { Decision } from "../store/ledger.js";
 import { withStore } from "../store/open-store.js";
 
@@ -18,4 +19,9 @@ export async function editDecision(path: string, runId: string, store: StoreOpti
     }
   }
   return { type: "edit", text: mainText((await readDocument(path)).artifact) };
+}
+
+/** The files that a person has changed since the run wrote them. */
+export function editedOutputs(runId: string, store: StoreOption["store"]): Promise<string[]> {
+  return withStore(store, async (open) => editedFiles(await open.getRun(runId)), { create: false });
 }

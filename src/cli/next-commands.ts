@@ -1,6 +1,6 @@
 import { redact } from "../redact.js";
 import type { RunResult } from "../report/result.js";
-import { style } from "./terminal.js";
+import { isInteractive, style } from "./terminal.js";
 
 type Suggestion = [command: string, flags: string, purpose: string];
 
@@ -49,5 +49,6 @@ function suggestions(result: RunResult): Suggestion[] {
           ["resume", `--approve${at}`, "accept it as it is"],
         ];
   if (exitReason === "no_model" && raise) return [raise];
-  return [...(raise ? [raise] : []), ...answer, ...decide, ...look];
+  const prompt: Suggestion[] = isInteractive ? [["resume", "", "read it and decide here"]] : [];
+  return [...prompt, ...(raise ? [raise] : []), ...answer, ...decide, ...look];
 }

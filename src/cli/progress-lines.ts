@@ -51,7 +51,8 @@ export function progressLines(event: RunEvent, staged: boolean): string {
         .filter((check) => check.passed === false)
         .map(checkLine)
         .join("; ");
-      const verdict = event.passed ? style.green("gate passed") : style.yellow("gate failed");
+      const gate = event.version ? "gate" : `${event.agent}'s gate`;
+      const verdict = event.passed ? style.green(`${gate} passed`) : style.yellow(`${gate} failed`);
       const retry =
         event.next === "retry" ? `retry ${event.attempt + 1}: ${event.strategies.join(", ") || "same task"}` : "";
       return step(...refusals, event.checks.length > 0 ? `${verdict}${missed && `: ${missed}`}` : "", retry);

@@ -3,7 +3,7 @@ import type { ModelNotice, Usage } from "../models/types.js";
 import { redact } from "../redact.js";
 import { figure } from "../report/score-rows.js";
 import type { RunEvent } from "../store/events.js";
-import { duration, usageLine } from "./layout.js";
+import { duration, oneLine, usageLine } from "./layout.js";
 import { progressLines, voteMark } from "./progress-lines.js";
 import { isLive, printable, printNote, style } from "./terminal.js";
 
@@ -17,7 +17,7 @@ interface Activity {
   heading: string;
   node: string;
   /** One entry for each call in flight. */
-  calls: string[];
+  calls: { agent: string; section?: string }[];
   votes: string[];
   overall?: number | null;
   usage?: Usage;
@@ -35,6 +35,7 @@ export function createProgress(signal: AbortSignal, staged = false): Progress {
   let timer: NodeJS.Timeout | undefined;
   let [spent, since, tenth] = [0, 0, -1];
   let firstStage: string | undefined;
+  const announced = new Set<string>();
 
   const render = (): void => draw(status(activity, spent + Date.now() - since));
   const clear = (): void => {
@@ -56,6 +57,12 @@ export function createProgress(signal: AbortSignal, staged = false): Progress {
       if (reached !== tenth) lines = `${event.message} ${reached * 10}%`;
       tenth = reached;
     }
+    if (event.type === "run:start" || event.type === "model:ready") {
+      // The run starts again after each prompt, and need not say so again.
+      const key = "model" in event ? event.model : event.runId;
+      if (announced.has(key)) lines = "";
+      announced.add(key);
+    }
     if (lines && timer) draw.clear();
     printNote(lines && redact(lines));
     if (!isLive || signal.aborted) return;
@@ -74,14 +81,14 @@ function track(activity: Activity, event: RunEvent): void {
   } else if (event.type === "node:start") {
     activity.node = event.node;
     if (activity.heading === "starting")
-      activity.heading = event.iteration > 0 ? `iteration ${event.iteration}` : "reading";
+      activity.heading = event.iteration > 0 ? `iteration ${event.iteration}` : "reading the input";
   } else if (event.type === "ballot") activity.votes.push(`${event.reviewer} ${voteMark(event.vote)}`);
   else if (event.type === "vote" || event.type === "findings") activity.overall = event.scores.overall;
   else if (event.type === "model:call") {
-    const call = `${event.agent}${event.section ? ` on ${event.section}` : ""}`;
+    const index = activity.calls.findIndex(({ agent, section }) => agent === event.agent && section === event.section);
     activity.usage = event.usage;
-    if (event.phase === "start") activity.calls.push(call);
-    else if (activity.calls.includes(call)) activity.calls.splice(activity.calls.indexOf(call), 1);
+    if (event.phase === "start") activity.calls.push(event);
+    else if (index >= 0) activity.calls.splice(index, 1);
   }
 }
 
@@ -92,8 +99,9 @@ function status({ heading, node, calls, votes, overall, usage, download }: Activ
     const bar = style.cyan("█".repeat(filled)) + style.dim("░".repeat(BAR - filled));
     return `${spinner} ${download.message}\n  ${bar} ${Math.floor(share(download) * 100)}%  ${duration(elapsedMs)}`;
   }
-  const working = [...new Set(calls)];
-  const who = working.slice(0, 3).join(", ") + (working.length > 3 ? ` and ${working.length - 3} more` : "") || node;
+  const agents = [...new Set(calls.map((call) => call.agent))].join(", ") || node;
+  const [section, ...others] = calls.flatMap((call) => call.section?.replace(/^(new|file):/, "") ?? []);
+  const who = `${agents}${section ? ` on ${oneLine(section, 30)}` : ""}${others.length > 0 ? ` and ${others.length} more` : ""}`;
   const join = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(style.dim(" · "));
   const score = typeof overall === "number" && `overall ${figure(overall)}`;
   const spend = style.dim([usage && usageLine(usage), duration(elapsedMs)].filter(Boolean).join(", "));

@@ -4,7 +4,7 @@ import type { Pending, RunResult } from "../report/result.js";
 import { figure } from "../report/score-rows.js";
 import { block, checkLine, colourDiff, paragraphs, plural, wrap } from "./layout.js";
 import { voteMark } from "./progress-lines.js";
-import { questionLine, scoresBlock, shortPath } from "./summary.js";
+import { questionLine, scoresBlock } from "./summary.js";
 import { printable, style } from "./terminal.js";
 
 const PREVIEW_LINES = 30;
@@ -22,20 +22,22 @@ export async function changedLines(
 
 /** All that a person reads before deciding. The long parts come first, so that the rest stays on the screen. */
 export function reviewSheet(result: RunResult, pending: Pending, diff: string): string {
-  const opening = pending.reason === "questions";
+  const questions = block("Questions", pending.questions.map(questionLine), 12);
+  if (pending.reason === "questions") return paragraphs(banner("Before the writing"), wrap(pending.prompt), questions);
   const { convergence } = pending;
   const failures = pending.attempts.filter((attempt) => !attempt.passed);
   return paragraphs(
-    style.inverse(
-      style.bold(opening ? " Questions before the writing " : ` Review of iteration ${result.iterations} `),
-    ),
-    !opening && (diff ? preview("Diff", diff) : preview("Draft", result.text)),
+    banner(`Review of iteration ${result.iterations}`),
+    diff ? preview("Diff", diff) : preview("Draft", result.text),
     block(
       "Changes",
-      pending.changes.map(({ title, description, rationale }) => `${title}: ${description} ${style.dim(rationale)}`),
+      pending.changes.map(
+        ({ title, description, rationale }) =>
+          `${title}: ${description} ${style.dim(rationale && `Why: ${rationale}`)}`,
+      ),
       12,
     ),
-    !opening && scoresBlock(result),
+    scoresBlock(result),
     block(
       "Ballots",
       pending.ballots.map(({ reviewer, vote, reason }) => `${reviewer} ${voteMark(vote)}: ${reason}`),
@@ -52,22 +54,25 @@ export function reviewSheet(result: RunResult, pending: Pending, diff: string): 
               .join("; ")}`,
         ),
       ),
-    !opening &&
-      block(
-        "Open feedback",
-        result.openFeedback.map(({ priority, text }) => `${style.dim(priority)} ${text}`),
-        6,
-      ),
-    block("Questions", pending.questions.map(questionLine), 12),
+    block(
+      "Open feedback",
+      result.openFeedback.map(({ priority, text }) => `${style.dim(priority)} ${text}`),
+      6,
+    ),
+    questions,
     [
-      result.output && !opening && `The draft is in ${style.cyan(shortPath(result.output))}.`,
+      result.output && `The draft is in ${style.cyan(result.output)}.`,
       convergence && result.iterations > 1 && `Convergence is ${figure(convergence.score)} of 1.`,
-      pending.reason !== "review" && !opening && wrap(result.message),
+      pending.reason !== "review" && wrap(result.message),
       pending.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
     ]
       .filter(Boolean)
       .join("\n"),
   );
+}
+
+function banner(title: string): string {
+  return style.inverse(style.bold(` ${title} `));
 }
 
 function preview(title: string, text: string): string {

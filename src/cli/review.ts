@@ -1,13 +1,13 @@
+import { basename } from "node:path";
 import { isCancel, multiselect, select, text } from "@clack/prompts";
 import { messageOf } from "../errors.js";
 import type { StoreOption } from "../options.js";
 import type { OpenQuestion, Pending, RunResult } from "../report/result.js";
 import type { Decision } from "../store/ledger.js";
 import { revision } from "./decision-flags.js";
-import { editDecision } from "./edit-decision.js";
+import { editDecision, editedOutputs } from "./edit-decision.js";
 import { oneLine, plural } from "./layout.js";
 import { changedLines, reviewSheet } from "./review-sheet.js";
-import { shortPath } from "./summary.js";
 import { printable, printNote, printProblem } from "./terminal.js";
 
 interface Review extends StoreOption {
@@ -20,6 +20,8 @@ interface Review extends StoreOption {
 interface Choice {
   label: string;
   hint?: string;
+  /** It can be chosen although the person has edited the draft on disk. */
+  harmless?: boolean;
   /** Gives nothing to return to the menu. */
   choose(): Decision | undefined | Promise<Decision | undefined>;
 }
@@ -27,7 +29,7 @@ interface Choice {
 /** Shows a paused run and asks what to do. Gives nothing when the person leaves the decision for later. */
 export async function review(
   raw: RunResult,
-  { store, signal }: StoreOption & { signal: AbortSignal },
+  { store, signal, force }: StoreOption & { signal: AbortSignal; force?: boolean },
 ): Promise<Decision | undefined> {
   const result = printable(raw);
   const { pending } = result;
@@ -48,7 +50,12 @@ export async function review(
     });
     const choice = isCancel(index) ? undefined : choices[index];
     if (!choice) break;
-    const decision = await choice.choose();
+    const [file] = choice.harmless || force ? [] : await editedOutputs(result.runId, store);
+    if (file)
+      printNote(
+        `\nYou have edited ${basename(printable(file))}. Choose "Use a file that I edited" first, or resume with --force.`,
+      );
+    const decision = file ? undefined : await choice.choose();
     if (decision) return { ...decision, at: pending.id };
   }
   return undefined;
@@ -67,13 +74,13 @@ function choicesOf(review: Review): Choice[] {
     opening && { label: "Skip the questions", hint: "start writing", choose: () => ({ type: "continue" }) },
     { label: "Give feedback", hint: "the writer revises", choose: () => feedback(review) },
     drafted && { label: "Approve", hint: "accept this version", choose: () => ({ type: "approve" }) },
-    drafted && { label: "Read the whole draft", choose: show(result.text) },
-    diff !== "" && { label: "Read the whole diff", choose: show(diff) },
+    drafted && { label: "Read the whole draft", harmless: true, choose: show(result.text) },
+    diff !== "" && { label: "Read the whole diff", harmless: true, choose: show(diff) },
     diff !== "" && pending.changes.length > 0 && { label: "Undo some changes", choose: () => undo(review) },
     !opening && { label: "Go on without feedback", choose: () => ({ type: "continue" }) },
-    drafted && { label: "Use a file that I edited", choose: () => edited(review) },
+    drafted && { label: "Use a file that I edited", harmless: true, choose: () => edited(review) },
     { label: "Restart with a changed brief", choose: () => restart(review) },
-    { label: "Reject", choose: () => reject(review) },
+    { label: "Reject", harmless: true, choose: () => reject(review) },
   ];
   return choices.filter((choice) => choice !== false);
 }
@@ -120,7 +127,7 @@ async function undo({ pending, io }: Review): Promise<Decision | undefined> {
 }
 
 async function edited(review: Review): Promise<Decision | undefined> {
-  const draft = review.result.output ? shortPath(review.result.output) : undefined;
+  const draft = review.result.output ?? undefined;
   const path = await ask(review, "Save your edits, then give the path.", draft, draft);
   return path
     ? editDecision(path, review.result.runId, review.store).catch((error) => void printProblem(messageOf(error)))

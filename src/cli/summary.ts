@@ -1,4 +1,3 @@
-import { isAbsolute, relative } from "node:path";
 import type { OpenQuestion, RunResult } from "../report/result.js";
 import { scoreRows } from "../report/score-rows.js";
 import type { Status } from "../store/ledger.js";
@@ -16,12 +15,6 @@ export function withoutText({ text: _, ...rest }: RunResult): Omit<RunResult, "t
 export function statusMark(status: Status, text: string = status): string {
   if (status === "accepted") return style.green(text);
   return status === "failed" || status === "rejected" ? style.red(text) : style.yellow(text);
-}
-
-/** A path as a person would type it from here. */
-export function shortPath(path: string): string {
-  const near = isAbsolute(path) ? relative(process.cwd(), path) : path;
-  return near.startsWith("..") ? path : near || ".";
 }
 
 export function questionLine({ id, kind, text }: OpenQuestion): string {
@@ -59,7 +52,7 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
     block("Waived sections", result.waived),
     block("Open questions", (pending?.questions ?? result.questions).map(questionLine), most),
     block(style.yellow("Warnings"), result.warnings),
-    block("Files", result.files.map(shortPath), most),
+    block("Files", result.files, most),
     pending?.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
     options.gone
       ? style.dim("This run was not kept, so it cannot be resumed or inspected.")

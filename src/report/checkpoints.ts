@@ -19,6 +19,8 @@ export interface CheckpointValues extends Record<string, unknown> {
   iteration: number;
   scores?: Scores;
   passed?: boolean | null;
+  /** Hashes by node, between the panel and the vote. */
+  ballots?: Record<string, string>;
 }
 
 export interface RawCheckpoint {
@@ -98,20 +100,20 @@ export async function checkpointDetail(
       sections: sectionChanges(base, shown),
       diff: unifiedDiff(base, shown),
     },
-    calls: raw.step === 0 ? [] : await callsAfter(store, previous, raw, all[raw.step - 1]),
+    calls: await callsBetween(store, previous, now, raw),
   };
 }
 
-/** Reviewers leave the ledger as it is, so their calls and the vote's checkpoint share a step: the calls are theirs. */
-async function callsAfter(
+/** Reviewers leave the ledger as it is, so their calls bear the step of the vote that follows, which makes none. */
+async function callsBetween(
   store: RunStore,
-  { run, ledger }: StoredRun,
+  previous: StoredRun,
+  now: StoredRun,
   raw: RawCheckpoint,
-  previous: RawCheckpoint | undefined,
 ): Promise<CallRecord[]> {
-  const reviewed = raw.values.ledger === previous?.values.ledger;
-  if (reviewed !== (ledger.next === "review")) return [];
-  return store.listCalls(run.id, { step: ledger.step, prompts: true });
+  const { step, next } = previous.ledger;
+  const called = next === "review" ? Object.keys(raw.values.ballots ?? {}).length > 0 : now.ledger.step > step;
+  return called ? store.listCalls(now.run.id, { step, prompts: true }) : [];
 }
 
 function pick(all: RawCheckpoint[], runId: string, ref: string): RawCheckpoint {

@@ -1,6 +1,6 @@
-import { type Artifact, documentOf } from "../document/artifact.js";
 import { QuorateError } from "../errors.js";
-import type { Change, Ledger, Version } from "../store/ledger.js";
+import { lineage } from "../evaluation/best-version.js";
+import type { Change, Version } from "../store/ledger.js";
 import type { Descriptions } from "./describe-changes.js";
 import { diffDeadline, markLines, unifiedDiff } from "./diff-lines.js";
 import { type SectionChange, sectionChanges } from "./section-changes.js";
@@ -37,20 +37,6 @@ interface DiffRequest {
   /** The id of the run's best version. */
   best: string | null;
   describe: Describe;
-}
-
-/** A version, then its parent, and so on. */
-export function lineage(ledger: Ledger, version: Version): Version[] {
-  const chain = [version];
-  for (let at = version; at.parent; chain.push(at)) at = versionOf(ledger, at.parent);
-  return chain;
-}
-
-/** What a version was made from. A first draft is made from nothing. */
-export async function parentArtifact(stored: StoredRun, version: Version): Promise<Artifact> {
-  if (version.parent) return stored.artifact(versionOf(stored.ledger, version.parent));
-  const artifact = await stored.artifact(version);
-  return version.author === "input" ? artifact : documentOf("", artifact.main);
 }
 
 export async function diffVersions(stored: StoredRun, request: DiffRequest): Promise<RunDiff> {
@@ -92,7 +78,7 @@ async function inWords(
   describe: Describe,
 ): Promise<Pick<RunDiff, "changes" | "note">> {
   const { rationale, linking } = stored.crew.tracking;
-  const chain = lineage(stored.ledger, to).reverse();
+  const chain = lineage(stored.ledger, to.id).reverse();
   const related = chain.includes(from);
   const changes: DiffEntry[] = [];
   let note: string | null = null;

@@ -1,5 +1,6 @@
-import type { Change } from "../store/ledger.js";
-import { lineage, parentArtifact } from "./diff.js";
+import { type Artifact, documentOf } from "../document/artifact.js";
+import { lineage } from "../evaluation/best-version.js";
+import type { Change, Version } from "../store/ledger.js";
 import { diffDeadline, hunks, markLines } from "./diff-lines.js";
 import { sectionChanges } from "./section-changes.js";
 import { type StoredRun, versionOf } from "./stored-run.js";
@@ -19,12 +20,12 @@ export interface ReportedChange extends Change {
 export async function reportChanges(stored: StoredRun, best: string | null, diffs: boolean): Promise<ReportedChange[]> {
   const { ledger, crew } = stored;
   const delivered = [...Object.values(ledger.accepted), ...(best ? [best] : [])];
-  const kept = new Set(delivered.flatMap((id) => lineage(ledger, versionOf(ledger, id))));
+  const kept = new Set(delivered.flatMap((id) => lineage(ledger, id)));
   const deadline = diffDeadline();
   const reported: ReportedChange[] = [];
   for (const version of ledger.versions.filter((each) => each.changes.length > 0)) {
     const { id, stage, iteration, author } = version;
-    const sections = diffs ? sectionChanges(await parentArtifact(stored, version), await stored.artifact(version)) : [];
+    const sections = diffs ? sectionChanges(...(await beforeAndAfter(stored, version))) : [];
     for (const change of version.changes) {
       const texts =
         sections.find(({ section }) => section === change.section) ??
@@ -43,4 +44,10 @@ export async function reportChanges(stored: StoredRun, best: string | null, diff
     }
   }
   return reported;
+}
+
+/** A first draft is made from nothing. */
+async function beforeAndAfter({ ledger, artifact }: StoredRun, version: Version): Promise<[Artifact, Artifact]> {
+  const after = await artifact(version);
+  return [version.parent ? await artifact(versionOf(ledger, version.parent)) : documentOf("", after.main), after];
 }

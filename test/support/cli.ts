@@ -35,6 +35,8 @@ export function startInTerminal(args: string[], { cwd, env }: CliOptions) {
     cwd,
     env: environment({ TERM: "xterm-256color", SHELL: "/bin/sh", ...env }),
   });
+  // Keys typed as the command ends go nowhere, as on a real terminal.
+  child.stdin.on("error", () => {});
   return { ...watch(child), type: (keys: string) => void child.stdin.write(keys) };
 }
 

@@ -17,7 +17,10 @@ export function resumeCommand(program: Command): void {
         let decision = given;
         if (!decision && options.onPause) {
           const run = await getRun(id, options);
-          if (run.pending && (run.status === "waiting" || (!retuned && run.exitReason !== "no_model"))) {
+          if (
+            run.pending &&
+            (run.status === "waiting" || (run.status === "stopped" && !retuned && run.exitReason !== "no_model"))
+          ) {
             decision = await options.onPause(run);
             if (!decision) return run;
           }
