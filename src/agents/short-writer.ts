@@ -56,19 +56,23 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   const located = feedback.filter((item) => item.quote && current.includes(item.quote)).slice(0, 3);
   if (located.length > 0 && target !== "front-matter") {
     let text = current;
-    for (const { quote = "", text: fault, remove } of located) {
-      const better = remove?.includes(quote) ? "" : await reword(ask, quote, fault, commission, propose);
+    for (const { quote = "", text: fault, wording, remove } of located) {
+      if (!text.includes(quote)) continue;
+      const better = remove?.includes(quote) ? "" : await reword(ask, quote, fault, commission, propose && !wording);
       text = text.replace(quote, () => better);
     }
     return [text, "Reworded the lines at fault."];
   }
   const asked = feedback.some((item) => item.source === "user" || item.priority === "must");
-  if (target === "front-matter" || (asked && current.length <= SHORT_TEXT)) {
+  const code = target.startsWith("file:") && !/\.(md|mdx|markdown|txt)$/i.test(target);
+  if (target === "front-matter" || ((asked || code) && current.length <= SHORT_TEXT)) {
     const view = { current, asks: `${asks} ${commission.instructions}`.trim() };
     const prefix = target === "front-matter" ? "---\n" : undefined;
     const text = await ask("rewrite", view, { kind: "text", prefix }, 200 + Math.ceil(current.length / 2));
     return [text.replace(/<\/?data>/g, "").trim(), "Rewrote the section."];
   }
+  // A line of prose would break a script.
+  if (code) return [current, "Left as it was."];
   const lines = await bullets(ask, asks, Math.min(2, feedback.length), commission, propose);
   const gap = /(^|\n)[-*+] [^\n]*$/.test(current.slice(-2000)) ? "\n" : "\n\n";
   return [lines.length ? current + gap + lines.join("\n") : current, "Added to the section."];
@@ -109,7 +113,8 @@ async function reword(ask: Ask, line: string, asks: string, commission: Commissi
   );
   const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
   const kept = vouchedBy(better);
-  if (better.length < line.length / 2 || factsOf(line).some((fact) => !kept.has(fact.key))) return line;
+  if (wordsOf(better).length < wordsOf(line).length / 2 || factsOf(line).some((fact) => !kept.has(fact.key)))
+    return line;
   const had = new Set(wordsOf(line));
   const added = wordsOf(better).filter((word) => !had.has(word)).length;
   const invents = commission.strict && inventedIn(better, commission.isKnown).length > 0;

@@ -51,6 +51,8 @@ export interface Finding {
   section?: string;
   /** The sentence or line at fault, as it is written. */
   quote?: string;
+  /** Only the quote's wording is at fault, so new words replace it and are no proposal. */
+  wording?: boolean;
   /** True asks for the quoted text to go, with its figures and links. A list only permits those passages to go. */
   remove?: boolean | string[];
 }

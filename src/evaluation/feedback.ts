@@ -45,7 +45,7 @@ export function syncFindings(ledger: Ledger, findings: readonly LocatedFinding[]
   const counts = new Map<string, number>();
   const standing = new Set<Feedback>();
   const work = findings.filter((finding) => !finding.idle).sort((a, b) => RANK[a.priority] - RANK[b.priority]);
-  for (const { measure, priority, section, message, quote, remove } of work) {
+  for (const { measure, priority, section, message, quote, wording, remove } of work) {
     counts.set(measure, (counts.get(measure) ?? 0) + 1);
     if ((counts.get(measure) ?? 0) > PER_MEASURE) continue;
     const item = {
@@ -54,6 +54,7 @@ export function syncFindings(ledger: Ledger, findings: readonly LocatedFinding[]
       section,
       text: message,
       quote,
+      wording,
       remove: Array.isArray(remove) ? remove : remove && quote ? [quote] : undefined,
     };
     standing.add(raise(ledger, { ...item, source: "automated" }));

@@ -32,8 +32,9 @@ export function hasJudgedThresholds(stage: Stage): boolean {
   return Object.entries(stage.gate.thresholds).some(([name, { of = name }]) => isJudged(stage, of));
 }
 
-/** The ladder's answer to a failed try. `retry` counts from 1. */
-export function strategiesFor(stage: Stage, retry: number, missed: readonly string[]): Strategy[] {
+/** The ladder's answer to a failed try. `retry` counts from 1. An advisory miss causes no retry, but may steer one. */
+export function strategiesFor(stage: Stage, retry: number, checks: readonly Check[]): Strategy[] {
+  const missed = checks.filter((check) => check.passed === false).map((check) => check.name);
   return stage.gate.ladder.filter(
     (step) => (step.attempt ?? retry) === retry && (step.missed?.some((name) => missed.includes(name)) ?? true),
   );

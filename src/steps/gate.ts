@@ -27,7 +27,6 @@ export async function gateStep(session: Session, ledger: Ledger): Promise<void> 
   // A small model makes the same edit again, so its refused ones are dropped at once.
   const mayMend = ledger.refusals.length > 0 && !(await session.speaker(stage.agent, ledger)).small;
   const retry = !given && (!passed || mayMend) && ledger.attempt < stage.gate.retries;
-  const names = missed.map((check) => check.name);
   const record: Attempt = {
     stage: ledger.stage,
     agent: stage.agent,
@@ -38,7 +37,7 @@ export async function gateStep(session: Session, ledger: Ledger): Promise<void> 
     checks,
     refusals: ledger.refusals,
     next: retry ? "retry" : passed || given ? "continue" : "escalate",
-    strategies: retry && !passed ? strategiesFor(stage, ledger.attempt + 1, names).map((step) => step.name) : [],
+    strategies: retry && !passed ? strategiesFor(stage, ledger.attempt + 1, checks).map((step) => step.name) : [],
   };
   ledger.attempts.push(record);
   session.emit("gate", record);
@@ -58,7 +57,11 @@ export async function gateStep(session: Session, ledger: Ledger): Promise<void> 
 async function selfCheck(session: Session, ledger: Ledger, examined: Examined): Promise<void> {
   const stage = stageOf(session, ledger);
   const { version, subject, measures } = examined;
-  const items = checklistOf(stage, subject.required, stage.agent);
+  const gated = Object.entries(stage.gate.thresholds).map(([name, { of = name }]) => of);
+  // A metric with no weight and no threshold is the panel's alone.
+  const items = checklistOf(stage, subject.required, stage.agent).filter(
+    ({ metric }) => stage.metrics[metric]?.weight !== 0 || gated.includes(metric),
+  );
   const last = lineage(ledger, version.id).find((each) => each.selfCheck)?.selfCheck;
   const earlier = last ? await session.get<Ballot>(last) : undefined;
   const judge = async (): Promise<Ballot> => {

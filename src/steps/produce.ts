@@ -32,8 +32,8 @@ export async function produceStep(session: Session, ledger: Ledger): Promise<voi
   }
 
   const missed = missedChecks(version?.gate);
-  const names = missed.map((check) => check.name);
-  const strategies = ledger.attempt > 0 && missed.length > 0 ? strategiesFor(stage, ledger.attempt, names) : [];
+  const checks = version?.gate?.checks ?? [];
+  const strategies = ledger.attempt > 0 && missed.length > 0 ? strategiesFor(stage, ledger.attempt, checks) : [];
   if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
     if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, strategies);
     else await writeDocument(session, ledger, strategies);

@@ -35,6 +35,8 @@ export interface Feedback {
   section: string | null;
   text: string;
   quote?: string;
+  /** Only the quote's wording is at fault. */
+  wording?: boolean;
   /** Passages whose removal it permits. */
   remove?: string[];
   status: "open" | "addressed" | "declined";
