@@ -7,19 +7,21 @@ import { inventedIn } from "../evaluation/guards.js";
 import type { ReplyFormat } from "../models/types.js";
 import type { Assignment, Commission, Draft } from "./assignment.js";
 import { pageMaterial, pagesOf } from "./material.js";
-import { type Speaker, speak, taskPrompt } from "./speaker.js";
+import { type Speaker, speakLine, taskPrompt } from "./speaker.js";
 
 type Ask = (task: string, view: object, reply: ReplyFormat<string>, outputTokens: number) => Promise<string>;
 
 /** Up to this many characters, a small model can rewrite a text whole. */
 const SHORT_TEXT = 700;
+/** A line of more words needs rewording, not adding to. */
+const LONG_LINE = 30;
 
 export async function shortDraft(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
   const { subject } = commission;
   const { target, title, feedback } = assignment;
   const own = subject.sections.filter((section) => section.id === target);
   const ask: Ask = (task, view, reply, outputTokens) =>
-    speak(speaker, {
+    speakLine(speaker, {
       task,
       material: pageMaterial(subject, pagesOf(subject.sections, own)[0] ?? []),
       instruction: taskPrompt(`${task}-short`, { title, ...view }),
@@ -61,7 +63,7 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
       const better = remove?.includes(quote) ? "" : await reword(ask, quote, fault, commission, propose && !wording);
       text = text.replace(quote, () => better);
     }
-    return [text, "Reworded the lines at fault."];
+    return [text, "Mended the lines at fault."];
   }
   const asked = feedback.some((item) => item.source === "user" || item.priority === "must");
   const code = target.startsWith("file:") && !/\.(md|mdx|markdown|txt)$/i.test(target);
@@ -69,7 +71,7 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
     const view = { current, asks: `${asks} ${commission.instructions}`.trim() };
     const prefix = target === "front-matter" ? "---\n" : undefined;
     const text = await ask("rewrite", view, { kind: "text", prefix }, 200 + Math.ceil(current.length / 2));
-    return [text.replace(/<\/?data>/g, "").trim(), "Rewrote the section."];
+    return [text.replace(/<\/?data>/g, "").trim() || current, "Rewrote the section."];
   }
   // A line of prose would break a script.
   if (code) return [current, "Left as it was."];
@@ -78,47 +80,43 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   return [lines.length ? current + gap + lines.join("\n") : current, "Added to the section."];
 }
 
-async function bullets(
-  ask: Ask,
-  asks: string,
-  lines: number,
-  { subject }: Commission,
-  propose: boolean,
-): Promise<string[]> {
-  const reply = await ask("add", { asks, lines }, { kind: "text", lines, prefix: "-" }, 45 * lines);
+async function bullets(ask: Ask, asks: string, lines: number, commission: Commission, propose: boolean): Promise<string[]> {
+  const reply = await ask("add", { asks, lines }, { kind: "text", lines, prefix: "-" }, 36 * lines);
+  return worthAdding(reply, asks, commission).map((line) => `- ${propose ? marker("proposal", line) : line}`);
+}
+
+/** Drops the lines that repeat the document or the request, hold a blank to fill in, or bring a figure of their own. */
+function worthAdding(reply: string, asks: string, { subject, isKnown }: Commission): string[] {
   const said = [...subject.text.split(/[\r\n]+|(?<=[.!?]) /), asks].map((line) => new Set(wordsOf(line)));
   const isNew = (line: string): boolean => {
     const words = wordsOf(line);
-    const fresh =
-      words.length >= 4 && !said.some((old) => words.filter((word) => old.has(word)).length >= 0.8 * words.length);
+    const repeats = said.some((old) => words.filter((word) => old.has(word)).length >= 0.8 * words.length);
     said.push(new Set(words));
-    return fresh;
+    return words.length >= 4 && !repeats;
   };
   return reply
     .split("\n")
-    .map((line) => plainText(withoutMarkers(line.trim(), true)))
-    .filter((line) => !/[?:]$/.test(line) && isNew(line))
-    .map((line) => `- ${propose ? marker("proposal", line) : line}`);
+    .map((line) => plainText(withoutMarkers(line.trim(), true)).replace(/^"(.*)"$/, "$1"))
+    .filter((line) => !/[?:]$|\[/.test(line) && inventedIn(line, isKnown).length === 0 && isNew(line));
 }
 
-/** The better line, or the old one if the new loses a fact. A new figure is only offered. */
-async function reword(ask: Ask, line: string, asks: string, commission: Commission, propose: boolean): Promise<string> {
+/** The author's line stays, with a proposal after it. */
+async function extend(ask: Ask, line: string, asks: string, commission: Commission): Promise<string> {
+  const view = { line: plainText(line), asks: asks.replace(plainText(line), "It") };
+  const reply = await ask("extend", view, { kind: "text", lines: 1, prefix: "Add:" }, 40);
+  const [added] = worthAdding(reply.slice("Add:".length), asks, commission);
+  return added ? line.replace(/( ?\|)?$/, (end) => ` ${marker("proposal", added)}${end}`) : line;
+}
+
+/** The better line, or the old one if the new loses a fact or makes one up. */
+async function reword(ask: Ask, line: string, asks: string, { isKnown }: Commission): Promise<string> {
   const lead = /^(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/.exec(line)?.[0] ?? "";
   const view = { line: line.slice(lead.length), asks };
-  const reply = await ask(
-    "reword",
-    view,
-    { kind: "text", lines: 1, prefix: "Better line:" },
-    40 + Math.ceil(line.length / 3),
-  );
+  const reply = await ask("reword", view, { kind: "text", lines: 1, prefix: "Better line:" }, 40 + Math.ceil(line.length / 3));
   const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
   const kept = vouchedBy(better);
-  if (wordsOf(better).length < wordsOf(line).length / 2 || factsOf(line).some((fact) => !kept.has(fact.key)))
-    return line;
-  const had = new Set(wordsOf(line));
-  const added = wordsOf(better).filter((word) => !had.has(word)).length;
-  const invents = commission.strict && inventedIn(better, commission.isKnown).length > 0;
-  return invents || (propose && added > had.size / 3) ? `${line} ${marker("proposal", better)}` : lead + better;
+  const loses = better.length < line.length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));
+  return loses || inventedIn(better, isKnown).length > 0 ? line : lead + better;
 }
 
 function withoutInventions(text: string, { isKnown }: Commission): string {

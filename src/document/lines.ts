@@ -55,7 +55,11 @@ function clean(raw: string): string {
 }
 
 function frontMatterLength(lines: Line[]): number {
-  if (lines[0]?.text !== "---" || !/^(#|[\w"'-]{1,80} ?:)/.test(lines[1]?.text ?? "")) return 0;
+  // After a blank line, only a field in lower case tells front matter from a rule above prose.
+  const opens =
+    /^(#|[\w"'-]{1,80} ?:)/.test(lines[1]?.text ?? "") ||
+    (lines[1]?.text === "" && /^[a-z][\w-]{0,79}:/.test(lines[2]?.text ?? ""));
+  if (lines[0]?.text !== "---" || !opens) return 0;
   const end = lines.findIndex((line, index) => index > 0 && /^(---|\.\.\.)$/.test(line.text));
   return lines.slice(1, Math.max(end, 0)).some((line) => /^[\w"'-]{1,80} ?:/.test(line.text)) ? end + 1 : 0;
 }
