@@ -3,7 +3,7 @@ import type { Subject } from "../crew/crew.js";
 import { fillOf } from "../evaluation/requirements.js";
 import { fullMaterial, pageMaterial, pagesOf } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
-import { type Speaker, speak, taskPrompt } from "./speaker.js";
+import { type Speaker, speak, speakLine, taskPrompt } from "./speaker.js";
 
 export interface Analysis {
   mapping: { required: string; sections: string[] }[];
@@ -46,7 +46,7 @@ export function analyse(speaker: Speaker, subject: Subject, faults: readonly str
 
 /** A small model maps headings worse than code does, so it gives one question, and the crew's own follow. */
 async function analyseShort(speaker: Speaker, subject: Subject): Promise<Analysis> {
-  const reply = await speak<string>(speaker, {
+  const reply = await speakLine(speaker, {
     task: "question",
     material: pageMaterial(subject, pagesOf(subject.sections)[0] ?? []),
     instruction: taskPrompt("analyse-short"),

@@ -8,12 +8,25 @@ import { basisOf, type Item, sectionsFor, stillHolds, targetOf, verifyAnswer } f
 import type { Answer, Ballot } from "../store/ledger.js";
 import { pageMaterial, pagesOf } from "./material.js";
 import type { Review } from "./review.js";
-import { type Speaker, speak, taskPrompt } from "./speaker.js";
+import { type Speaker, speak, speakLine, taskPrompt } from "./speaker.js";
 
 const MOST_QUOTES = 120;
 const SCORE: Record<string, number> = { Yes: 1, Partly: 0.5, No: 0 };
 
-export async function shortBallot(speaker: Speaker, review: Review): Promise<Ballot> {
+/** The last ballot begun on each subject. */
+const turns = new WeakMap<Subject, Promise<unknown>>();
+
+/** Reviewers take turns, so that each question finds the one before it in the model's cache. */
+export function shortBallot(speaker: Speaker, review: Review): Promise<Ballot> {
+  const ballot = (turns.get(review.subject) ?? Promise.resolve()).then(() => fill(speaker, review));
+  turns.set(
+    review.subject,
+    ballot.catch(() => {}),
+  );
+  return ballot;
+}
+
+async function fill(speaker: Speaker, review: Review): Promise<Ballot> {
   const { subject, items, earlier } = review;
   const answers: Answer[] = [];
   for (const item of items) {
@@ -59,14 +72,16 @@ export async function shortBallot(speaker: Speaker, review: Review): Promise<Bal
     rulings,
     feedback: failed.flatMap((item) => {
       const section = targetOf(item.section, subject);
-      return item.fix ? [{ priority: "should" as const, section, text: item.fix }] : [];
+      // Its complaints of a fault are too often wrong to send the writer searching for a place.
+      return item.fix && (section || !item.absence) ? [{ priority: "should" as const, section, text: item.fix }] : [];
     }),
-    objections: review.objections > 0 && !ready ? [await objection(speaker, subject, failed[0])] : [],
+    objections: review.objections > 0 && !ready ? [await objection(speaker, subject, failed[0])].filter(Boolean) : [],
   };
 }
 
 async function check(speaker: Speaker, item: Item, subject: Subject): Promise<Answer> {
-  const about = sectionsFor(item, subject);
+  // A fault may stand anywhere, whichever section is to mend it.
+  const about = item.absence ? undefined : sectionsFor(item, subject);
   const [plain, cited] = item.absence ? ["Yes", "No"] : ["No", "Yes"];
   for (const page of pagesOf(subject.sections, about)) {
     const quotes = quotesIn(page.filter((section) => about?.includes(section) ?? true));
@@ -96,12 +111,13 @@ function quotesIn(sections: readonly Section[]): string[] {
   return [...new Set(starts.filter((_, index) => index % stride === 0))];
 }
 
-function objection(speaker: Speaker, subject: Subject, failed: Item | undefined): Promise<string> {
-  return speak(speaker, {
+async function objection(speaker: Speaker, subject: Subject, failed: Item | undefined): Promise<string> {
+  const reply = await speakLine(speaker, {
     task: "object",
     material: pageMaterial(subject, pagesOf(subject.sections, failed && sectionsFor(failed, subject))[0] ?? []),
-    instruction: taskPrompt("object-short"),
-    reply: { kind: "text", lines: 1 },
-    outputTokens: 60,
+    instruction: taskPrompt("object-short", { doubt: failed?.question }),
+    reply: { kind: "text", lines: 1, prefix: "Because" },
+    outputTokens: 40,
   });
+  return reply.replace(/^Because (.)/, (_, first: string) => first.toUpperCase());
 }

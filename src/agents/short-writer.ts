@@ -80,7 +80,13 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   return [lines.length ? current + gap + lines.join("\n") : current, "Added to the section."];
 }
 
-async function bullets(ask: Ask, asks: string, lines: number, commission: Commission, propose: boolean): Promise<string[]> {
+async function bullets(
+  ask: Ask,
+  asks: string,
+  lines: number,
+  commission: Commission,
+  propose: boolean,
+): Promise<string[]> {
   const reply = await ask("add", { asks, lines }, { kind: "text", lines, prefix: "-" }, 36 * lines);
   return worthAdding(reply, asks, commission).map((line) => `- ${propose ? marker("proposal", line) : line}`);
 }
@@ -112,7 +118,12 @@ async function extend(ask: Ask, line: string, asks: string, commission: Commissi
 async function reword(ask: Ask, line: string, asks: string, { isKnown }: Commission): Promise<string> {
   const lead = /^(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/.exec(line)?.[0] ?? "";
   const view = { line: line.slice(lead.length), asks };
-  const reply = await ask("reword", view, { kind: "text", lines: 1, prefix: "Better line:" }, 40 + Math.ceil(line.length / 3));
+  const reply = await ask(
+    "reword",
+    view,
+    { kind: "text", lines: 1, prefix: "Better line:" },
+    40 + Math.ceil(line.length / 3),
+  );
   const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
   const kept = vouchedBy(better);
   const loses = better.length < line.length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));

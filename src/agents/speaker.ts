@@ -1,4 +1,5 @@
 import { readPrompt, render } from "../crew/template.js";
+import { ModelError } from "../models/model-error.js";
 import type { CallRequest, ReplyFormat } from "../models/types.js";
 
 /** An agent with its model, ready to be asked. */
@@ -35,4 +36,14 @@ export function speak<T>(speaker: Speaker, { task, section, material, instructio
 
 export function taskPrompt(name: string, view: Record<string, unknown> = {}): string {
   return render(readPrompt(`tasks/${name}`), view).trim();
+}
+
+/** For a line that the work can do without: one that runs on past its limit, or never starts, counts as none. */
+export async function speakLine(speaker: Speaker, task: Task<string>): Promise<string> {
+  try {
+    return await speak(speaker, task);
+  } catch (error) {
+    if (error instanceof ModelError && (error.fault === "truncated" || error.fault === "empty")) return "";
+    throw error;
+  }
 }

@@ -20,14 +20,16 @@ export async function reviewStep(session: Session, ledger: Ledger, reviewer: str
   // An agent with another job in the stage has already used its tools there.
   const found =
     reviewer === stage.analyst ? [] : await research(session, ledger, reviewer, () => fullMaterial(subject));
+  const speaker = await session.speaker(reviewer, ledger);
   let ballot: Ballot;
   try {
-    ballot = await castBallot(await session.speaker(reviewer, ledger), {
+    ballot = await castBallot(speaker, {
       subject,
       items: checklistOf(stage, subject.required),
       feedback: openFeedback(ledger).filter((item) => item.source !== "automated"),
       earlier: earlier?.answers ?? [],
-      objections: stage.panel.objections,
+      // They are slow for a small model to write, and a version that fails the gate is about to be revised.
+      objections: speaker.small && !version.gate?.passed ? 0 : stage.panel.objections,
       found: sourceMaterial(found),
     });
   } catch (error) {
