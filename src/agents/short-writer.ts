@@ -13,8 +13,6 @@ type Ask = (task: string, view: object, reply: ReplyFormat<string>, outputTokens
 
 /** Up to this many characters, a small model can rewrite a text whole. */
 const SHORT_TEXT = 700;
-/** A line of more words needs rewording, not adding to. */
-const LONG_LINE = 30;
 
 export async function shortDraft(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
   const { subject } = commission;
@@ -60,7 +58,8 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
     let text = current;
     for (const { quote = "", text: fault, wording, remove } of located) {
       if (!text.includes(quote)) continue;
-      const better = remove?.includes(quote) ? "" : await reword(ask, quote, fault, commission, propose && !wording);
+      const mend = propose && !wording ? extend : reword;
+      const better = remove?.includes(quote) ? "" : await mend(ask, quote, fault, commission);
       text = text.replace(quote, () => better);
     }
     return [text, "Mended the lines at fault."];

@@ -5,7 +5,7 @@ import { deliverable, lineage } from "../evaluation/best-version.js";
 import { openFeedback } from "../evaluation/feedback.js";
 import { missedChecks } from "../evaluation/gate.js";
 import { openQuestions } from "../evaluation/questions.js";
-import { targetsOf } from "../evaluation/scores.js";
+import { computeScores, targetsOf } from "../evaluation/scores.js";
 import type { Ballot, Ledger, Version } from "../store/ledger.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
 import type { StoredRun } from "./stored-run.js";
@@ -48,7 +48,9 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     text: artifact ? mainText(artifact) : "",
     scores,
     judged: version?.judged ?? false,
-    initialScores: input?.scores ?? null,
+    // Before and after must be alike: both judged, or both measured.
+    initialScores:
+      (input?.judged && !version?.judged && stage ? computeScores(stage, input.measures ?? {}) : input?.scores) ?? null,
     targets,
     measures: version?.measures ?? {},
     initialMeasures: input?.measures ?? null,
