@@ -6,6 +6,7 @@ import { drive } from "./run/drive.js";
 import { copyRun } from "./run/fork.js";
 import { prepareRun } from "./run/prepare.js";
 import { reopen } from "./run/reopen.js";
+import { requeue } from "./run/requeue.js";
 import { RunSession } from "./run/run-session.js";
 import { withStore } from "./store/open-store.js";
 import type { Lease, RunStore } from "./store/store.js";
@@ -22,7 +23,10 @@ export async function runCrew(options: RunOptions): Promise<RunResult> {
   });
 }
 
-/** Goes on with a run: with a decision, with higher limits, or as it was after a fault or a kill. */
+/**
+ * Goes on with a run: with a decision, with higher limits, or as it was after a fault or a kill. A run that workers
+ * drive is put back on their queue, and comes back as `queued`.
+ */
 export function resumeRun(runId: string, options: ResumeOptions = {}): Promise<RunResult> {
   const resume = async (store: RunStore): Promise<RunResult> =>
     attend(store, await resumeOnce(store, runId, options), options);
@@ -41,7 +45,7 @@ export function forkRun(runId: string, checkpoint: string | number, options: For
 }
 
 /** A new run that is refused before its first step leaves nothing in the store. */
-async function driveNew(session: RunSession, ready: () => Promise<void>): Promise<RunResult> {
+export async function driveNew(session: RunSession, ready: () => Promise<void>): Promise<RunResult> {
   try {
     await ready();
     return await drive(session);
@@ -58,13 +62,14 @@ async function resumeOnce(store: RunStore, runId: string, options: ResumeOptions
   const session = await openSession(store, lease, options);
   try {
     await reopen(session, options);
-    return await drive(session);
+    return await (session.settings.queued ? requeue(session) : drive(session));
   } finally {
     await session.close();
   }
 }
 
-async function openSession(store: RunStore, lease: Lease, options: ResumeOptions): Promise<RunSession> {
+/** Releases the lease if the crew cannot be restored. */
+export async function openSession(store: RunStore, lease: Lease, options: ResumeOptions): Promise<RunSession> {
   const { run } = lease;
   try {
     const crew = await restoreCrew(JSON.parse(await store.getBlob(run.id, run.definition)), run.crewFile, options.crew);

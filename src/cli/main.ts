@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { batchCommand } from "./commands/batch.js";
 import { checkpointsCommand } from "./commands/checkpoints.js";
 import { diffCommand } from "./commands/diff.js";
 import { forkCommand } from "./commands/fork.js";
@@ -13,6 +14,7 @@ import { runCommand } from "./commands/run.js";
 import { runsCommand } from "./commands/runs.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
+import { workerCommand } from "./commands/worker.js";
 import { loadEnvFile } from "./env-file.js";
 import { fail } from "./exit.js";
 import { ignoreClosedPipes, printProblem } from "./terminal.js";
@@ -31,6 +33,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   checkpointsCommand,
   forkCommand,
   pruneCommand,
+  batchCommand,
+  workerCommand,
 ];
 
 const EXAMPLES = `

@@ -29,7 +29,8 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   const before = run.settings;
   run.settings = settingsWith(before, options);
   const stage = stageOf(session, ledger);
-  checkOutput(run.settings, Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder");
+  if (!run.settings.queued)
+    checkOutput(run.settings, Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder");
   const raisedCap = ledger.pause?.reason === "max_iterations" && capOf(session, ledger) > ledger.iteration;
   const given: Decision | undefined =
     options.decision ?? (raisedCap && !run.decision ? { type: "continue" } : undefined);

@@ -30,7 +30,10 @@ export async function settle(session: RunSession, halted?: { error: unknown }): 
 
   const stored = storedRun(run, crew.definition, ledger, session.get);
   const version = deliverable(ledger);
-  const undelivered = await deliver(stored).catch((error: unknown) => ({ error }));
+  // A worker cannot reach the submitter's paths. The batch writes the files of a run that has no output yet.
+  const { queued } = run.settings;
+  if (queued) run.output = null;
+  const undelivered = queued ? undefined : await deliver(stored).catch((error: unknown) => ({ error }));
   const { iteration: iterations } = ledger;
   if (outcome) {
     session.emit("refinement:complete", {
@@ -49,7 +52,7 @@ export async function settle(session: RunSession, halted?: { error: unknown }): 
   const result = await summarise(stored);
   const { retention } = crew.definition;
   if (outcome && outcome.status !== "failed" && retention !== "all")
-    await (retention === "none" ? lease.erase() : lease.dropHistory());
+    await (retention === "none" && !queued ? lease.erase() : lease.dropHistory());
   return result;
 }
 

@@ -24,7 +24,7 @@ export function runCommand(program: Command): void {
     });
 }
 
-function scopeFlags(command: Command): void {
+export function scopeFlags(command: Command): void {
   command
     .optionsGroup("Scope:")
     .option("--lock <section>", "a section that no edit may touch (repeatable)", repeated)
