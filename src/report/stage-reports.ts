@@ -1,6 +1,7 @@
 import type { Priority } from "../crew/crew.js";
 import type { Stage } from "../crew/schema.js";
 import { render } from "../crew/template.js";
+import { deliverable } from "../evaluation/best-version.js";
 import type { Version } from "../store/ledger.js";
 import type { StoredRun } from "./stored-run.js";
 
@@ -16,8 +17,13 @@ export async function renderStageReports(stored: StoredRun): Promise<Record<stri
   const views: Record<string, object | null> = Object.fromEntries(
     await Promise.all(stages.map(async ([name, stage]) => [name, await stageView(stored, name, stage)])),
   );
+  for (const version of stored.ledger.versions.filter(({ stage }) => !(stage in views))) {
+    views[version.stage] = { record: (await stored.artifact(version)).data };
+  }
   const status = stored.ledger.outcome?.status ?? (stored.ledger.pause ? "waiting" : "running");
-  const shared = { crew: stored.crew.name, runId: stored.run.id, status, stages: views };
+  // With `from` and `until` a run holds only some of its crew's stages, and a template may name the others.
+  const sliced = new Proxy(views, { has: () => true, get: (known, name) => Reflect.get(known, name) ?? null });
+  const shared = { crew: stored.crew.name, runId: stored.run.id, status, stages: sliced };
   return Object.fromEntries(
     stages.flatMap(([name, { reports }]) =>
       views[name]
@@ -33,7 +39,7 @@ export async function renderStageReports(stored: StoredRun): Promise<Record<stri
 async function stageView(stored: StoredRun, name: string, stage: Stage): Promise<object | null> {
   const { ledger } = stored;
   const versions = ledger.versions.filter((each) => each.stage === name);
-  const id = ledger.accepted[name] ?? (ledger.stage === name ? ledger.current : null);
+  const id = ledger.accepted[name] ?? (ledger.stage === name ? deliverable(ledger)?.id : null);
   const version = versions.find((each) => each.id === id);
   if (!version) return null;
   const input = versions.find((each) => each.author === "input");

@@ -27,8 +27,8 @@ export async function askLines(
   request: Omit<ResearchTask, "outputTokens">,
   count: number,
 ): Promise<string[]> {
-  const task = { ...request, view: { count, ...request.view }, outputTokens: 40 + count * 20 };
-  const reply = await askResearch<string>(context, task, { kind: "text", lines: count });
+  const task = { ...request, view: { count, ...request.view }, outputTokens: (context.small ? 40 : 200) + count * 20 };
+  const reply = await askResearch<string>(context, task, { kind: "text", lines: context.small ? count : undefined });
   return reply
     .split("\n")
     .map((line) => line.slice(0, 400).trim())

@@ -39,7 +39,7 @@ export function parseBrief(text: string): BriefData {
   const read = readRecord(text, TITLE);
   const count = (cell = ""): number => Number.parseInt(cell.replaceAll(",", ""), 10) || 0;
   const links = read.table("Link targets").map(({ kind, title = "", url = "" }) => ({
-    kind: read.oneOf(kind, ["internal", "source"] as const),
+    kind: kind === "internal" ? ("internal" as const) : ("source" as const),
     title,
     url,
   }));

@@ -13,6 +13,8 @@ import { intentOf } from "./serp-text.js";
 
 const DEFAULT_WORDS = 1200;
 const WORDS_PER_SECTION = 220;
+/** With the title and the headings, this puts a first draft inside 1-2%. */
+const DENSITY = 0.011;
 const plan = z.object({
   title: z.string(),
   description: z.string(),
@@ -66,7 +68,10 @@ export const brief: RecordKind = {
     const parts = offered.outline
       .map(({ heading, notes }) => ({ heading: sourced(heading), notes: sourced(notes) }))
       .filter(({ heading }) => !seen.has(comparable(heading)) && seen.add(comparable(heading)));
-    const outline = parts.map((part) => ({ ...part, words: Math.round((words * 0.95) / parts.length / 5) * 5 }));
+    const each = Math.round((words * 0.95) / parts.length / 5) * 5;
+    const uses = Math.max(Math.round(each * DENSITY), 1);
+    const cue = `Use the phrase "${keyword}" ${uses === 1 ? "once" : `${uses} times`}.`;
+    const outline = parts.map(({ heading, notes }) => ({ heading, notes: `${notes} ${cue}`.trim(), words: each }));
     const links = linkTargets(context, `${title} ${outline.map(({ heading }) => heading).join(" ")}`);
     const description = sourced(offered.description) || title;
     return { artifact: briefArtifact({ kind: "brief", ...known, title, description, outline, links }) };

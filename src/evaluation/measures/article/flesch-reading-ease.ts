@@ -2,7 +2,7 @@ import { syllable } from "syllable";
 import type { Finding, Measure } from "../../../crew/crew.js";
 import { isFunctionWord } from "../../../sources/phrases.js";
 import { bound } from "./bound.js";
-import { type Passage, proseOf, readerWords, sentencesOf } from "./prose.js";
+import { type Passage, proseOf, readerWords, sentencesOf, wordingOf } from "./prose.js";
 import { remembered } from "./remembered.js";
 
 export interface Counts {
@@ -44,15 +44,15 @@ export const fleschReadingEase: Measure = ({ sections }, options) => {
   return { value, findings };
 };
 
-function findingOn({ line, lines, text, words }: Passage): Finding {
+function findingOn(passage: Passage): Finding {
+  const { text, words } = passage;
   const longest = sentencesOf(text).reduce((most, sentence) => Math.max(most, readerWords(sentence).length), 0);
   const heavy = [...new Set(words.map(lettersOf).filter((word) => syllablesOf(word) > 3))].slice(0, 4);
   const advice = [
     longest > 20 ? `Split its ${longest}-word sentence into sentences of about 12 words.` : "Keep its sentences short.",
     heavy.length > 0 ? `Use short, plain words for: ${heavy.join(", ")}.` : "Use short, plain words.",
   ];
-  const quote = lines.length === 1 ? lines[0]?.text : undefined;
-  return { line, quote, message: `This passage is hard to read. ${advice.join(" ")}` };
+  return { ...wordingOf(passage), message: `This passage is hard to read. ${advice.join(" ")}` };
 }
 
 /** A label of one or two words is no sentence, or a list of names would pass for easy prose. */

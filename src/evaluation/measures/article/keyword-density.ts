@@ -1,9 +1,9 @@
-import type { Finding, Measure } from "../../../crew/crew.js";
+import type { Measure } from "../../../crew/crew.js";
 import { wordsOf } from "../../../document/plain-text.js";
 import { overlap, termsOf } from "../../../sources/phrases.js";
 import { recordOf } from "../../../sources/research.js";
 import { bound } from "./bound.js";
-import { countWords, type Passage, proseOf } from "./prose.js";
+import { countWords, proseOf, wordingOf } from "./prose.js";
 import { remembered } from "./remembered.js";
 
 const MOST_FINDINGS = 20;
@@ -39,7 +39,9 @@ export const keywordDensity: Measure = ({ sections, inputs, records }, options) 
     value < min
       ? `Work the exact phrase "${keyword}" into this passage ${times > 1 ? `${times} more times` : "once more"}.`
       : `Use a pronoun or a synonym in place of ${times > 1 ? `${times} uses` : "one use"} of it in this passage.`;
-  const findings = chosen.slice(0, edits).map(({ passage }) => findingOn(passage, `${summary} ${advice}`));
+  const findings = chosen
+    .slice(0, edits)
+    .map(({ passage }) => ({ ...wordingOf(passage), message: `${summary} ${advice}` }));
   return { value, findings: findings.length > 0 ? findings : [{ line: sections.at(-1)?.line ?? 1, message: summary }] };
 };
 
@@ -51,8 +53,4 @@ function countMatches(terms: string[], phrase: string[]): number {
     at += phrase.length - 1;
   }
   return count;
-}
-
-function findingOn({ line, lines }: Passage, message: string): Finding {
-  return { line, message, quote: lines.length === 1 ? lines[0]?.text : undefined };
 }

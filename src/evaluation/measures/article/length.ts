@@ -2,9 +2,10 @@ import type { Finding, Measure, Subject } from "../../../crew/crew.js";
 import { type Section, sectionsOf } from "../../../document/sections.js";
 import { recordOf } from "../../../sources/research.js";
 import { bound } from "./bound.js";
-import { countWords, proseOf } from "./prose.js";
+import { countWords, proseOf, wordingOf } from "./prose.js";
 
 const WORDS_PER_EDIT = 120;
+const MOST_FINDINGS = 12;
 
 export const wordCount: Measure = ({ sections }) => ({ value: countWords(proseOf(sections)) });
 
@@ -36,7 +37,7 @@ function shareOut({ sections }: Subject, words: number, target: number): Finding
   const ranked = [...sizes].filter(([, size]) => size > 0).sort((a, b) => Math.sign(gap) * (a[1] - b[1]));
   const chosen: [Section, number][] = [];
   let room = 0;
-  for (const entry of ranked) {
+  for (const entry of ranked.slice(0, MOST_FINDINGS)) {
     if (room >= Math.abs(gap)) break;
     chosen.push(entry);
     room += gap > 0 ? WORDS_PER_EDIT : entry[1] / 3;
@@ -46,6 +47,9 @@ function shareOut({ sections }: Subject, words: number, target: number): Finding
     const change = gap > 0 ? gap / chosen.length : Math.max((gap * size) / 3 / room, -size * 0.45);
     const how = gap > 0 ? "Lengthen" : "Shorten";
     const message = `${summary} ${how} this section from ${size} to about ${Math.round(size + change)} words.`;
-    return { line: section.line, section: section.id, message };
+    const [longest] = proseOf(sections)
+      .filter((passage) => passage.section === section && passage.kind !== "heading")
+      .sort((a, b) => b.words.length - a.words.length);
+    return { line: section.line, ...(gap < 0 && longest && wordingOf(longest)), section: section.id, message };
   });
 }

@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities";
+import type { Finding } from "../../../crew/crew.js";
 import type { Line } from "../../../document/lines.js";
 import { withoutMarkers } from "../../../document/markers.js";
 import { plainText } from "../../../document/plain-text.js";
@@ -26,6 +27,19 @@ export function proseOf(sections: readonly Section[]): Passage[] {
   const passages = known.get(sections) ?? sections.flatMap(passagesOf);
   known.set(sections, passages);
   return passages;
+}
+
+/** Where a fault in a passage's wording is. The quote lets a small model rewrite just that passage. */
+export function wordingOf({ line, lines }: Passage): Pick<Finding, "line" | "quote" | "wording"> {
+  return {
+    line,
+    quote: lines
+      .map(({ raw }) => raw)
+      .join("")
+      .replace(/\r\n?/g, "\n")
+      .trim(),
+    wording: true,
+  };
 }
 
 export function countWords(passages: readonly Passage[]): number {
