@@ -25,7 +25,7 @@ export function progressLines(event: RunEvent, staged: boolean): string {
         .join("\n");
     }
     case "model:ready":
-      return wrap(`Model ${event.model}${event.estimate ? `. ${event.estimate}` : ""}`, 2);
+      return wrap(`Model ${event.model}${event.estimate ? `: ${event.estimate}` : ""}`, 2);
     case "model:notice":
       return event.progress ? "" : wrap(style.yellow(event.message), 2);
     case "model:error":
@@ -74,7 +74,7 @@ export function progressLines(event: RunEvent, staged: boolean): string {
     case "convergence:detected":
       return step(`converged at ${figure(event.score)} after ${plural(event.iterations, "iteration")}`);
     case "exit":
-      return step(`${event.reason}: ${event.message}`);
+      return step(`${event.reason}: ${oneLine(event.message, 160)}`);
     default:
       return "";
   }

@@ -2,7 +2,7 @@ import type { OpenQuestion, RunResult } from "../report/result.js";
 import { scoreRows } from "../report/score-rows.js";
 import type { Status } from "../store/ledger.js";
 import { block, checkLine, duration, paragraphs, plural, scoreTable, usageLine, wrap } from "./layout.js";
-import { nextCommands } from "./next-commands.js";
+import { commandLine, nextCommands } from "./next-commands.js";
 import { printable, style } from "./terminal.js";
 
 const QUESTIONS_SHOWN = 12;
@@ -53,6 +53,9 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
     block("Open questions", (pending?.questions ?? result.questions).map(questionLine), most),
     block(style.yellow("Warnings"), result.warnings),
     block("Files", result.files, most),
+    most !== undefined &&
+      result.questions.length > most &&
+      style.dim(`All the questions: ${commandLine(`show ${result.runId}`, options.store)}`),
     pending?.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
     options.gone
       ? style.dim("This run was not kept, so it cannot be resumed or inspected.")

@@ -16,6 +16,11 @@ describe("quorate score", () => {
     expect(readdirSync(cwd)).toEqual(["idea.md"]);
   });
 
+  it("names the file inside a folder that a finding is in", async () => {
+    const cwd = scratch({ "tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\n\n# Tidy\n\nDo it.\n" });
+    expect((await quorate(["score", "tidy", "--crew", "skill"], { cwd })).stdout).toMatch(/^ {2}tidy\/SKILL\.md:3: /m);
+  });
+
   it("prints a line of JSON a file, and still scores the others when one cannot be read", async () => {
     const cwd = scratch({ "a.md": IDEA, "b.md": IDEA, "empty.md": "", "crew.yaml": CREW });
     const { code, stdout, stderr } = await quorate(["score", "a.md", "empty.md", "b.md", "--json"], { cwd });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Command } from "commander";
 import { QuorateError } from "../../errors.js";
 import type { ScoreResult } from "../../report/result.js";
@@ -23,11 +24,15 @@ export function scoreCommand(program: Command): void {
       import("../../score.js"),
     ]);
     const crew = await loadCrew(flags.crew);
+    const stage = Object.values(crew.definition.stages).at(-1);
     for (const [index, file] of files.entries()) {
       try {
         const result = await scoreDocument(file, { ...flags, crew, signal });
         if (json) printJson(result);
-        else print(`${index > 0 ? "\n" : ""}${scoreSheet(printable(result))}`);
+        else
+          print(
+            `${index > 0 ? "\n" : ""}${scoreSheet(printable(result), stage?.artifact === "folder" ? stage.main : undefined)}`,
+          );
         if (!result.passed) process.exitCode ??= EXIT.short;
       } catch (error) {
         // One unreadable file does not hide the scores of the others.
@@ -38,11 +43,12 @@ export function scoreCommand(program: Command): void {
   });
 }
 
-function scoreSheet(result: ScoreResult): string {
+/** `main` is the main file of a folder. */
+function scoreSheet(result: ScoreResult, main: string | undefined): string {
   const { file, passed, judged, checks, findings } = result;
   const verdict = passed ? style.green("passes") : style.red("does not pass");
-  const place = (inner?: string): string =>
-    inner && !file.endsWith(inner) ? `${file.replace(/\/$/, "")}/${inner}` : file;
+  const folder = main && file.endsWith(main) ? file.slice(0, -main.length) : file;
+  const place = (inner = main): string => (main && inner ? join(folder, inner) : file);
   const lines = findings.map(({ file: inner, line, message }) =>
     wrap(`  ${style.dim(`${place(inner)}:${line}:`)} ${oneLine(message)}`, 4),
   );
