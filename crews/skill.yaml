@@ -94,10 +94,14 @@ stages:
         skillScripts: { max: 0 }
         skillSecrets: { max: 0 }
       ladder:
+        - name: add the front matter
+          missed: [skillStructure]
+          fix: add_front_matter
         - name: quote the front matter
           missed: [skillStructure]
           fix: quote_front_matter
         - name: restore the structure
+          attempt: 2
           missed: [skillStructure]
           instruction: SKILL.md opens with YAML between two "---" lines, with name and description. The instructions follow it.
         - name: mend the name

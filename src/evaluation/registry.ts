@@ -73,6 +73,7 @@ export const MEASURES: Record<string, () => Promise<Measure>> = {
 export const FIXES: Record<string, () => Promise<Fix>> = {
   add_internal_links: async () => (await import("./fixes/add-internal-links.js")).addInternalLinks,
   add_missing_sections: async () => (await import("./fixes/add-missing-sections.js")).addMissingSections,
+  add_front_matter: async () => (await import("./fixes/add-front-matter.js")).addFrontMatter,
   mend_skill_name: async () => (await import("./fixes/mend-skill-name.js")).mendSkillName,
   quote_front_matter: async () => (await import("./fixes/quote-front-matter.js")).quoteFrontMatter,
 };

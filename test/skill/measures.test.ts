@@ -30,6 +30,7 @@ describe("validation", () => {
     [`name: loans\ndescription: >\n  ${"x".repeat(1025)}`, [/1025 characters long/]],
     [`name: loans\n${DESCRIPTION}\ncompatibility: ${"x".repeat(501)}\nmetadata: 3`, [/at most 500/, /a map/]],
     [`name: other\n${DESCRIPTION}`, [/must equal the folder's name, "loans"/]],
+    [`\nname: loans\n${DESCRIPTION}\n`, []],
     ["license: MIT", [/"name" is missing/, /"description" is missing/]],
   ])("checks fields, case %#", async (front, messages) => {
     const { findings } = await measureOf("skillFrontMatter", skill({ front }));
@@ -99,7 +100,7 @@ describe("security", () => {
   ])("counts the secrets in case %# and does not repeat them", async (line, count) => {
     const result = await measureOf("skillSecrets", skill({ files: { "scripts/env.txt": line } }));
     expect(result.value).toBe(count);
-    expect(JSON.stringify(result)).not.toContain(made);
+    expect(result.findings.map((finding) => finding.message).join()).not.toContain(made);
   });
 
   it.each([

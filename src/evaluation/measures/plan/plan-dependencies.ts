@@ -1,4 +1,5 @@
 import type { Finding, Measure } from "../../../crew/crew.js";
+import { plainText } from "../../../document/plain-text.js";
 import { type Dependency, readDependencies } from "./read-dependencies.js";
 import { readPlan } from "./read-plan.js";
 import { nameOf, namesOf, type Task } from "./task.js";
@@ -50,7 +51,12 @@ export const planParallelism: Measure = ({ sections }) => {
   const message = `${chain.length} of ${plan.tasks.length} tasks run one after another: ${namesOf(chain, " → ")}. Keep a dependency only where a task needs the other's result, and say why.`;
   return {
     value: 100 - ((100 - SERIAL) * (chain.length - allowed)) / (plan.tasks.length - allowed),
-    findings: mentionsOf(edges, chain.at(-1), chain.at(-2)).map((edge) => findingAt(edge, message)),
+    // The dependency may well be real, so it is not quoted as the fault.
+    findings: mentionsOf(edges, chain.at(-1), chain.at(-2)).map((edge) => ({
+      line: edge.line.number,
+      message,
+      remove: [idOf(edge)],
+    })),
   };
 };
 
@@ -60,6 +66,14 @@ function mentionsOf(edges: Dependency[], from: Task | undefined, to: Task | unde
   return [...new Map(mentions.map((edge) => [edge.line, edge])).values()];
 }
 
-function findingAt({ line }: Dependency, message: string): Finding {
-  return { line: line.number, message, quote: line.text, remove: true };
+/** A line that says nothing but this dependency may go whole. From any other, only the id may. */
+function findingAt(edge: Dependency, message: string): Finding {
+  const { line } = edge;
+  const alone =
+    line.kind !== "row" && /^(?:depends on|blocked by): (?:task |#)?[\w.-]{1,12}$/i.test(plainText(line.text));
+  return { line: line.number, message, quote: line.text, remove: alone || [idOf(edge)] };
+}
+
+function idOf({ name }: Dependency): string {
+  return name.replace(/^Task /, "");
 }

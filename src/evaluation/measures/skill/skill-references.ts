@@ -38,7 +38,7 @@ export const skillReferences: Measure = (subject) => {
           });
         } else {
           const message = `${path} does not exist. Correct the path, or remove the reference.`;
-          findings.push({ ...at, message, quote: line.text, remove: true });
+          findings.push({ ...at, message, quote: line.text, remove: linksTo(path, line) });
         }
       }
     }
@@ -62,4 +62,8 @@ function pathsIn({ kind, text }: Line, file: string): string[] {
     .map((target) => posix.join(posix.dirname(file), target).replace(/\/$/, ""));
   const bare = [...text.replace(LINK, "]").matchAll(BUNDLED)].map(([, path = ""]) => posix.normalize(path));
   return [...targets, ...bare].filter((path) => path !== ".");
+}
+
+function linksTo(path: string, { text }: Line): string[] {
+  return [path, ...(text.match(LINK) ?? []).filter((link) => link.includes(posix.basename(path)))];
 }

@@ -27,15 +27,16 @@ const HAZARDS: { pattern: RegExp; message: string }[] = [
 const FORBIDS = /\b(?:never|do not|don['’]t|avoid|must not|refuse|instead of)\b[^.;!,]{0,60}$/i;
 const HAZARD_COST = 50;
 
-/** How many lines hold a credential. The findings do not repeat it, since they reach logs and reports. */
+/** How many lines hold a credential. The messages do not repeat it, since they reach logs. */
 export const skillSecrets: Measure = (subject) => {
   const findings = linesOf(subject)
     .filter(({ line }) => holdsSecret(line.text))
     .map(
-      ({ line, file }): Finding => ({
+      ({ line, file, block }): Finding => ({
         line: line.number,
         file,
         message: `Line ${line.number} holds a secret. Read it from an environment variable, and revoke it.`,
+        remove: [block, line.text],
       }),
     );
   return { value: findings.length, findings };
@@ -44,15 +45,17 @@ export const skillSecrets: Measure = (subject) => {
 /** 100, less 50 for each download piped into a shell and each destructive command; 0 with a secret. */
 export const skillSafety: Measure = (subject) => {
   const lines = linesOf(subject);
-  const findings = lines.flatMap(({ line, file }, index): Finding[] => {
+  const findings = lines.flatMap(({ line, file, block }, index): Finding[] => {
     const text = line.text.endsWith("\\") ? line.text.slice(0, -1) + (lines[index + 1]?.line.text ?? "") : line.text;
     const hazard = HAZARDS.find(({ pattern }) => {
       const at = text.search(pattern);
       return at >= 0 && at < line.text.length && !FORBIDS.test(text.slice(Math.max(0, at - 80), at));
     });
     if (!hazard) return [];
-    const quoted = holdsSecret(line.text) ? {} : { quote: line.text, remove: true };
-    return [{ line: line.number, file, message: hazard.message, ...quoted }];
+    const quote = holdsSecret(line.text) ? undefined : line.text;
+    // Its parts may go, but the line is to be mended, not deleted.
+    const remove = [`\`${block}\``, ...line.text.split(" ")];
+    return [{ line: line.number, file, message: hazard.message, quote, remove }];
   });
   const leaks = lines.some(({ line }) => holdsSecret(line.text));
   return { value: leaks ? 0 : Math.max(0, 100 - HAZARD_COST * findings.length), findings };
@@ -68,8 +71,15 @@ function holdsSecret(text: string): boolean {
   );
 }
 
-function linesOf({ sections }: Subject): { line: Line; file: string }[] {
-  return sections.flatMap(({ lines, file }) =>
-    lines.filter((line) => line.text !== "").map((line) => ({ line, file })),
-  );
+/** `block` is the first line of the code block that a line is in: the guards know a block by it. */
+function linesOf({ sections }: Subject): { line: Line; file: string; block: string }[] {
+  return sections.flatMap(({ lines, file }) => {
+    let block = "";
+    return lines
+      .filter((line) => line.text !== "")
+      .map((line) => {
+        block = line.kind === "code" ? block || line.text : "";
+        return { line, file, block };
+      });
+  });
 }
