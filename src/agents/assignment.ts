@@ -6,6 +6,8 @@ export interface Assignment {
   /** A section's id, `new:TITLE` or `file:PATH`. */
   target: string;
   title: string;
+  /** The title and headings that a model chose, which the guards judge with the text. */
+  headings?: string;
   /** 0 when it has no heading. */
   level: number;
   current: string;

@@ -24,6 +24,11 @@ export function withoutMarkers(text: string, keepProposals = false): string {
   );
 }
 
+/** Puts `replacement`'s text in the place of each marker. */
+export function replaceMarkers(text: string, replacement: (found: Marker) => string): string {
+  return text.replace(MARKER, (raw) => findMarkers(raw).map(replacement).join(""));
+}
+
 export function marker(kind: Marker["kind"], text: string): string {
   const inner = text.replaceAll("[", "(").replaceAll("]", ")");
   return `[${kind === "proposal" ? "proposed" : "open question"}: ${inner}]`;

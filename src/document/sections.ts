@@ -55,7 +55,16 @@ export function subtree(sections: readonly Section[], root: Section): Section[] 
 
 export function sectionAt(sections: readonly Section[], line: number, file?: string): Section | undefined {
   const path = file ?? sections[0]?.file;
-  return sections.findLast((section) => section.file === path && section.line <= line);
+  if (path !== sections[0]?.file) return sections.findLast((section) => section.file === path && section.line <= line);
+  // The main file's sections come first, in order. There may be a finding for each, so they are halved, not walked.
+  let [low, high] = [0, sections.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const section = sections[middle];
+    if (section && section.file === path && section.line <= line) low = middle + 1;
+    else high = middle;
+  }
+  return sections[low - 1];
 }
 
 export function slug(title: string): string {

@@ -7,6 +7,8 @@ export interface ProposedEdit {
   target: string;
   before: string;
   after: string;
+  /** The headings that a model made up to go with it. */
+  headings?: string;
   locked?: boolean;
   /** A script or data file, whose numbers are not claims. */
   code?: boolean;
@@ -37,6 +39,8 @@ const CHATTER =
 const NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
 /** Below this many words, halving a section is ordinary editing. */
 const SHORT_SECTION = 16;
+const MOST_SEARCH = 1e9;
+const vouched = new WeakMap<ProposedEdit, { before: Set<string>; after: Set<string> }>();
 
 /** Judges edits made together. Text may move between them, but only into an edit that is itself let in. */
 export function guardEdits(edits: readonly ProposedEdit[], rules: GuardRules): Verdict[] {
@@ -58,6 +62,18 @@ export function inventedIn(text: string, isKnown: (key: string) => boolean): Fac
   return factsOf(text).filter((fact) => (fact.kind === "figure" || fact.kind === "link") && !isKnown(fact.key));
 }
 
+/** For a heading, which can be neither refused nor marked. */
+export function withoutInvented(heading: string, isKnown: (key: string) => boolean): string {
+  const cut = inventedIn(heading, isKnown).reduce((rest, fact) => rest.replace(fact.text, ""), heading);
+  return cut.replace(/ {2,}/g, " ").trim();
+}
+
+function keysOf(edit: ProposedEdit): { before: Set<string>; after: Set<string> } {
+  const keys = vouched.get(edit) ?? { before: vouchedBy(edit.before), after: vouchedBy(edit.after) };
+  vouched.set(edit, keys);
+  return keys;
+}
+
 function judge(edit: ProposedEdit, others: readonly ProposedEdit[], rules: GuardRules): Verdict {
   const reasons = faultsOfForm(edit);
   if (shrinks(edit, others)) reasons.push("It cuts the section by more than half. Keep what the author wrote.");
@@ -68,7 +84,8 @@ function judge(edit: ProposedEdit, others: readonly ProposedEdit[], rules: Guard
   const lost = missing.filter((fact) => permitted && !permitted.has(fact.key));
   if (lost.length > 0) reasons.push(`It drops the author's ${list(lost)}. Keep each exactly as written.`);
 
-  const invented = inventedIn(edit.after, (key) => rules.isKnown(key) || vouchedBy(edit.before).has(key));
+  const isKnown = (key: string): boolean => rules.isKnown(key) || keysOf(edit).before.has(key);
+  const invented = [edit.headings ?? "", edit.after].flatMap((text) => inventedIn(text, isKnown));
   if (invented.length > 0 && rules.invented === "refuse") {
     reasons.push(`No source holds the ${list(invented)}. Leave it out, or use [proposed: …] or [open question: …].`);
   }
@@ -93,9 +110,9 @@ function faultsOfForm({ before, after, locked, code, target }: ProposedEdit): st
 
 function missingFacts(edit: ProposedEdit, others: readonly ProposedEdit[], rules: GuardRules): Fact[] {
   if (edit.hollow) return [];
-  const kept = vouchedBy(edit.after);
+  const kept = keysOf(edit).after;
   const moved = (key: string): boolean =>
-    others.some((other) => vouchedBy(other.after).has(key) && !vouchedBy(other.before).has(key));
+    others.some((other) => keysOf(other).after.has(key) && !keysOf(other).before.has(key));
   return authorsFacts(edit.before).filter(({ key }) => !kept.has(key) && rules.isAuthors(key) && !moved(key));
 }
 
@@ -112,12 +129,18 @@ function removable(before: string, quotes: string[]): Set<string> {
 function shrinks(edit: ProposedEdit, others: readonly ProposedEdit[]): boolean {
   const stated = withoutMarkers(edit.after);
   if (edit.hollow || edit.mayRemove === true || stated.length > edit.before.length * 0.9) return false;
-  const excused = [...edit.mayRemove, ...others.map((other) => other.after)].map(comparable);
+  const elsewhere = [...edit.mayRemove, ...others.map((other) => other.after)];
+  const [whole, excused] = [
+    new Set(elsewhere.flatMap((text) => text.split("\n")).map(comparable)),
+    elsewhere.map(comparable),
+  ];
+  // Searching long texts for each line of a long section would take minutes; there, only whole lines count as moved.
+  const searched = edit.before.length * excused.join("").length < MOST_SEARCH ? excused : [];
   const quotes = edit.mayRemove.map(comparable).filter(Boolean);
   const owed = withoutPlaceholders(edit.before)
     .split("\n")
     .map(comparable)
-    .filter((line) => !excused.some((text) => text.includes(line)))
+    .filter((line) => !whole.has(line) && !searched.some((text) => text.includes(line)))
     .map((line) => quotes.reduce((rest, quote) => rest.replace(quote, ""), line));
   const words = wordsOf(owed.join(" ")).length;
   return words >= SHORT_SECTION && wordsOf(stated).length * 2 < words;

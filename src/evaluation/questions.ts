@@ -1,20 +1,28 @@
-import { findMarkers, type Marker } from "../document/markers.js";
+import { findMarkers, type Marker, replaceMarkers } from "../document/markers.js";
 import { comparable } from "../document/plain-text.js";
 import type { Section } from "../document/sections.js";
 import type { Ledger, Question } from "../store/ledger.js";
 
-/** Adds a question unless it was asked before. A question keeps its id for the whole run. */
-export function ask(ledger: Ledger, question: Omit<Question, "id" | "stage">): void {
-  const twin = ledger.questions.find((old) => isSame(old, question));
-  if (!twin) ledger.questions.push({ ...question, id: `q${ledger.questions.length + 1}`, stage: ledger.stage });
-  else if (question.marked) Object.assign(twin, { marked: true, section: question.section, stage: ledger.stage });
+type Asked = Omit<Question, "id" | "stage">;
+
+/** Adds questions unless they were asked before. A question keeps its id for the whole run. */
+export function ask(ledger: Ledger, asked: Asked | Asked[]): void {
+  const known = new Map(ledger.questions.map((old) => [keyOf(old), old]));
+  for (const question of [asked].flat()) {
+    const twin = known.get(keyOf(question));
+    if (twin && question.marked) Object.assign(twin, { marked: true, section: question.section, stage: ledger.stage });
+    if (twin) continue;
+    const added = { ...question, id: `q${ledger.questions.length + 1}`, stage: ledger.stage };
+    ledger.questions.push(added);
+    known.set(keyOf(added), added);
+  }
 }
 
 export function askMarked(ledger: Ledger, sections: readonly Section[]): void {
-  for (const section of sections) {
-    for (const { kind, text } of findMarkers(section.body))
-      ask(ledger, { kind, text, section: section.id, marked: true });
-  }
+  const marked = sections.flatMap(({ id, body }) =>
+    findMarkers(body).map(({ kind, text }) => ({ kind, text, section: id, marked: true })),
+  );
+  ask(ledger, marked);
 }
 
 /** The unanswered questions that apply to a version: the agents' own, and those that stand in its text. */
@@ -23,10 +31,6 @@ export function openQuestions(ledger: Ledger, sections: readonly Section[]): Que
   return ledger.questions.filter(
     (each) => each.stage === ledger.stage && each.answer === undefined && (!each.marked || standing.has(keyOf(each))),
   );
-}
-
-export function isSame(a: Pick<Marker, "kind" | "text">, b: Pick<Marker, "kind" | "text">): boolean {
-  return keyOf(a) === keyOf(b);
 }
 
 /** What an answer means, where it is one of the words with a meaning of their own. */
@@ -48,12 +52,15 @@ export function settledText({ kind, text }: Pick<Marker, "kind" | "text">, answe
 
 /** Replaces the markers of answered questions in a text, and drops the list items that this leaves empty. */
 export function withAnswers(text: string, questions: readonly Question[]): string {
-  return findMarkers(text).reduce((rest, found) => {
-    const answer = questions.find((question) => isSame(question, found))?.answer;
-    if (answer === undefined) return rest;
-    const settled = rest.replace(found.raw, () => settledText(found, answer) || "\0");
-    return settled.replace(/^[ \t]{0,20}(?:[-*+] |\d{1,3}[.)] )?\0[ \t]{0,20}(?:\r\n|\r|\n|$)| ?\0/m, "");
-  }, text);
+  const answers = new Map(
+    questions.filter((each) => each.answer !== undefined).map((each) => [keyOf(each), each.answer]),
+  );
+  if (answers.size === 0) return text;
+  const settled = replaceMarkers(text, (found) => {
+    const answer = answers.get(keyOf(found));
+    return answer === undefined ? found.raw : settledText(found, answer) || "\0";
+  });
+  return settled.replace(/^[ \t]{0,20}(?:[-*+] |\d{1,3}[.)] )?(?: ?\0){1,20}[ \t]{0,20}(?:\r\n|\r|\n|$)| ?\0/gm, "");
 }
 
 function keyOf({ kind, text }: Pick<Marker, "kind" | "text">): string {

@@ -27,7 +27,7 @@ export async function deliver(stored: StoredRun): Promise<void> {
       for (const [path, file] of files) write(run, path, file);
       removeStale(run, files);
     } catch (cause) {
-      const advice = `Nothing is lost: \`quorate report ${run.id}\` holds the text.`;
+      const advice = `Nothing is lost: mend that and \`quorate resume ${run.id}\`, or add --out.`;
       throw new QuorateError("output_unwritable", `The output could not be written: ${messageOf(cause)}. ${advice}`, {
         cause,
       });
@@ -91,6 +91,8 @@ async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; 
 /** What stands in the way, and is not this run's own work, is kept beside it. */
 function write(run: RunRecord, path: string, { bytes, executable, root }: File): void {
   const found = existsSync(path) ? hash(readFileSync(path)) : undefined;
+  // With nothing new to write, a person's edit stays where it is.
+  if (found && run.written[path] === hash(bytes) && !run.settings.force) return;
   if (found !== hash(bytes)) {
     if (root) mkdirSync(dirname(path), { recursive: true });
     if (root && relative(realpathSync(root), realpathSync(dirname(path))).startsWith("..")) {

@@ -10,7 +10,7 @@ import type { Journal, ModelInfo, ModelSettings, Usage } from "../models/types.j
 import type { Emit } from "../store/events.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
-import { GIVEN_AS_CODE } from "./settings.js";
+import { GIVEN_AS_CODE, WITHHELD } from "./settings.js";
 
 /** Caps the calls in flight. A batch shares one between its runs. */
 export type Limit = <T>(task: () => Promise<T>) => Promise<T>;
@@ -48,12 +48,18 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
     );
   }
   const infos = [...new Map([...backends.values()].map(({ info }) => [info.name, info])).values()];
+  const maxCost = settings.maxCost ?? limits.maxCost;
+  const unpriced = infos.find(({ name }) => maxCost !== undefined && !settings.prices?.[name]);
+  if (unpriced) {
+    const message = `A cost limit needs a price for "${unpriced.name}". Add it to QUORATE_PRICES, or the prices option.`;
+    throw new QuorateError("invalid_option", message);
+  }
   const caller = createCaller({
     journal,
     spent,
     signal,
     maxTokens: settings.maxTokens ?? limits.maxTokens,
-    maxCost: settings.maxCost ?? limits.maxCost,
+    maxCost,
     prices: settings.prices,
     limit: options.limit ?? pLimit(infos.every((info) => info.local) ? 1 : limits.concurrency),
     attempts: limits.attempts,
@@ -86,11 +92,18 @@ function settingsFor(name: string, { crew, settings, given }: ModelsOptions): Mo
       "This run began with a model object. Give it, or another model, to resume.",
     );
   }
+  const server = baseUrl ?? given.baseUrl ?? settings.baseUrl ?? (env.OPENAI_BASE_URL || undefined);
+  if (server === WITHHELD) {
+    throw new QuorateError(
+      "invalid_option",
+      "This run's server address held a key, so it was not stored. Give it again with --base-url.",
+    );
+  }
   if (apiKeyEnv && !env[apiKeyEnv])
     throw new QuorateError("invalid_option", `The agent ${name} needs a key: set ${apiKeyEnv}.`);
   return {
     model: chosen,
-    baseUrl: baseUrl ?? given.baseUrl ?? settings.baseUrl ?? (env.OPENAI_BASE_URL || undefined),
+    baseUrl: server,
     // The user's general key never goes to a server that only a crew file names.
     apiKey: apiKeyEnv ? env[apiKeyEnv] : baseUrl ? undefined : (given.apiKey ?? (env.OPENAI_API_KEY || undefined)),
     small: small ?? (own ? undefined : settings.small),

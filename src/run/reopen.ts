@@ -36,13 +36,10 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     options.decision ?? (raisedCap && !run.decision ? { type: "continue" } : undefined);
   const decision = given && checkDecision(given, ledger);
 
+  // All that is left is to write the output, which a killed process may have done without noting it.
+  const arrived = ledger.next === "finish" || (ledger.next === "ask" && !run.decision);
   const [edited] = editedFiles(run);
-  if (
-    edited &&
-    !options.force &&
-    !["edit", "reject"].includes(decision?.type ?? "") &&
-    (decision || run.status !== "waiting")
-  ) {
+  if (edited && !options.force && !["edit", "reject"].includes(decision?.type ?? "") && (decision || !arrived)) {
     const advice = "Hand it in with --edit FILE, or use --force to go on without it; a copy is then kept.";
     throw new QuorateError("output_edited", `${basename(edited)} was edited after the run wrote it. ${advice}`);
   }
@@ -56,7 +53,7 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   if (decision) {
     run.decision = decision;
     if (ledger.next !== "ask") session.stage(atHumanGate(ledger));
-  } else if (run.status === "stopped" || run.status === "failed") {
+  } else if (run.status === "stopped" || (run.status === "failed" && ledger.next !== "finish")) {
     const limit = { timeout: ["timeout"], budget: ["maxTokens", "maxCost"] } as const;
     const names = run.exitReason === "timeout" || run.exitReason === "budget" ? limit[run.exitReason] : undefined;
     const unraised = names?.every((name) => run.settings[name] === before[name]);

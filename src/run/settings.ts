@@ -9,6 +9,9 @@ import { millisecondsOf } from "./duration.js";
 /** Stands in the stored settings for a model object. */
 export const GIVEN_AS_CODE = "(code)";
 
+/** Stands in the stored settings for a server's address that holds a key. */
+export const WITHHELD = "(withheld)";
+
 const whole = z.number().int().positive().optional();
 const price = z.number().nonnegative();
 const limits = z.object({
@@ -27,7 +30,7 @@ export function settingsWith(stored: RunSettings, options: DriveOptions): RunSet
   const given: Partial<RunSettings> = {
     ...checked.data,
     model: typeof model === "object" ? GIVEN_AS_CODE : model,
-    baseUrl: baseUrl && redact(baseUrl) === baseUrl ? baseUrl : undefined,
+    baseUrl: baseUrl && (redact(baseUrl) === baseUrl ? baseUrl : WITHHELD),
     small,
     timeout,
     pause,

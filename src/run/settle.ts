@@ -1,4 +1,5 @@
 import { mainText } from "../document/artifact.js";
+import { messageOf } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { ModelError } from "../models/model-error.js";
 import type { RunResult } from "../report/result.js";
@@ -34,6 +35,9 @@ export async function settle(session: RunSession, halted?: { error: unknown }): 
   const { queued } = run.settings;
   if (queued) run.output = null;
   const undelivered = queued ? undefined : await deliver(stored).catch((error: unknown) => ({ error }));
+  // An end whose output is missing can be resumed, which only writes it.
+  if (undelivered && ledger.next === "finish")
+    Object.assign(run, { status: "failed", message: messageOf(undelivered.error) });
   const { iteration: iterations } = ledger;
   if (outcome) {
     session.emit("refinement:complete", {

@@ -9,10 +9,11 @@ import { contentOf, sectionLevel } from "../document/patch.js";
 import { findSection, type Section, subtree } from "../document/sections.js";
 import { currentVersion } from "../evaluation/best-version.js";
 import { openFeedback } from "../evaluation/feedback.js";
+import { withoutInvented } from "../evaluation/guards.js";
 import { fillOf } from "../evaluation/requirements.js";
 import type { Feedback, Ledger } from "../store/ledger.js";
 import { insist, type Session } from "./session.js";
-import { stageOf } from "./subject.js";
+import { guardRules, stageOf } from "./subject.js";
 
 /** A small model gets through this many sections in a try, besides those that the gate needs. */
 const SMALL_LOAD = 4;
@@ -46,6 +47,8 @@ export async function assign(
 ): Promise<Assignment[]> {
   const stage = stageOf(session, ledger);
   const locked = lockedSections(stage, subject.sections);
+  for (const name of stage.locked.filter((each) => !findSection(subject.sections, each)))
+    session.warn(`There is no section “${name}” to lock in the stage ${ledger.stage}.`);
   const refused = new Map(ledger.attempt > 0 ? ledger.refusals.map((each) => [each.section, each.reason]) : []);
   const all = mendable(stage, ledger, subject);
   const failing = currentVersion(ledger)?.gate?.passed === false;
@@ -53,7 +56,13 @@ export async function assign(
   const forGate = blocking.length > 0 ? blocking : all;
   const items = ledger.attempt === 0 ? all : failing ? forGate : [];
 
-  const resolve = (target: string | null): string | undefined => (target ? resolveTarget(target, subject) : undefined);
+  const { isKnown } = guardRules(stage, subject);
+  const sound = (target: string): string =>
+    stage.invented === "refuse" && isMadeUp(target, subject)
+      ? `new:${withoutInvented(target.slice(4), isKnown)}`
+      : target;
+  const resolve = (target: string | null): string | undefined =>
+    target ? resolveTarget(sound(target), subject) : undefined;
   const unplaced = items.filter((item) => !resolve(item.section)).slice(0, speaker.small ? SMALL_LOAD : undefined);
   const open = subject.sections.filter((section) => !locked.has(section.id));
   const places =
@@ -66,6 +75,7 @@ export async function assign(
   const targets = new Set([...items.flatMap(targetsOf), ...refused.keys()].filter((target) => !locked.has(target)));
   const assignments = [...targets].map((target) => ({
     ...assignmentFor(target, subject),
+    headings: isMadeUp(target, subject) ? target.slice(4) : undefined,
     // Hints of low priority ride along with a section that is being written anyway.
     feedback: openFeedback(ledger).filter((item) => !item.declinedBecause && targetsOf(item).includes(target)),
     refusal: refused.get(target),
@@ -81,6 +91,11 @@ export function assignmentFor(target: string, subject: Subject): Assignment {
   const level = section?.level ?? (target.startsWith("new:") ? sectionLevel(subject.sections) : 0);
   const hollow = current === "" || (requirement !== undefined && fillOf(requirement, subject.sections) === "empty");
   return { target, title, level, current, requirement, hollow, feedback: [] };
+}
+
+/** Whether it is a new section whose title the crew does not give. */
+function isMadeUp(target: string, { required }: Subject): boolean {
+  return target.startsWith("new:") && !required.some(({ title }) => target === `new:${title}`);
 }
 
 /** A target in the one form in which it can be written to, if there is one. */

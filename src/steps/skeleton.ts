@@ -6,10 +6,11 @@ import type { Subject } from "../crew/crew.js";
 import { type Artifact, documentOf, isSafePath } from "../document/artifact.js";
 import { slug } from "../document/sections.js";
 import { openFeedback } from "../evaluation/feedback.js";
+import { withoutInvented } from "../evaluation/guards.js";
 import type { Ledger } from "../store/ledger.js";
 import { assignmentFor } from "./assign.js";
 import { insist, type Session } from "./session.js";
-import { recordsOf, sourcesOf, stageOf, subjectOf } from "./subject.js";
+import { guardRules, recordsOf, sourcesOf, stageOf, subjectOf } from "./subject.js";
 
 /** A first draft's headings with nothing under them, and an assignment for each. */
 export async function skeleton(
@@ -19,8 +20,10 @@ export async function skeleton(
 ): Promise<{ subject: Subject; assignments: Assignment[] }> {
   const stage = stageOf(session, ledger);
   const { title, outline, frontMatter = {}, files = [] } = await planOf(session, ledger, speaker);
+  const { isKnown } = guardRules(stage, await subjectOf(session, ledger, documentOf("")));
+  const given = new Set(Object.values(stage.sections).map((section) => section.title));
   const line = (text: string): string =>
-    text
+    (stage.invented === "refuse" && !given.has(text) ? withoutInvented(text, isKnown) : text)
       .replace(/\s+/g, " ")
       .replace(/^[# ]+/, "")
       .trim() || "Untitled";
@@ -43,6 +46,9 @@ export async function skeleton(
       );
       return {
         ...assignmentFor(section.id, subject),
+        headings: [...(index === 0 ? [line(title)] : []), ...(given.has(section.title) ? [] : [section.title])].join(
+          "\n",
+        ),
         notes: outline[index]?.notes,
         words: outline[index]?.words,
         feedback,

@@ -1,11 +1,15 @@
 import type { Assignment, Commission, Draft } from "../agents/assignment.js";
 import type { Speaker } from "../agents/speaker.js";
 import { writeSection } from "../agents/writer.js";
+import type { Requirement, Subject } from "../crew/crew.js";
 import type { Strategy } from "../crew/schema.js";
 import { applyEdits, fitBody } from "../document/patch.js";
-import { findSection, sectionsOf } from "../document/sections.js";
+import { findSection, type Section, sectionsOf } from "../document/sections.js";
 import { currentVersion } from "../evaluation/best-version.js";
+import { authorsFacts, vouchedBy } from "../evaluation/facts.js";
 import { guardEdits, type ProposedEdit, type Verdict } from "../evaluation/guards.js";
+import { contentOf } from "../evaluation/measures/document/content.js";
+import { isFact } from "../evaluation/measures/document/statements.js";
 import { withAnswers } from "../evaluation/questions.js";
 import type { Change, Ledger } from "../store/ledger.js";
 import { assign } from "./assign.js";
@@ -52,7 +56,7 @@ export async function writeDocument(session: Session, ledger: Ledger, strategies
   for (const each of written) noteFeedback(ledger, each);
 
   const edits = written
-    .map((each) => ({ ...proposedEdit(each, ledger), each }))
+    .map((each) => ({ ...proposedEdit(each, ledger, subject), each }))
     .filter((edit) => edit.after !== edit.before);
   const verdicts = guardEdits(edits, rules);
   const judged = edits.flatMap((edit, index) => (verdicts[index] ? [{ ...edit, verdict: verdicts[index] }] : []));
@@ -103,21 +107,33 @@ async function draftAll(
 }
 
 function proposedEdit(
-  { target, title, level, current, hollow, feedback, draft }: Written,
+  { target, title, level, current, hollow, requirement, headings, feedback, draft }: Written,
   ledger: Ledger,
+  { sections }: Subject,
 ): ProposedEdit {
   const code = target.startsWith("file:") && !/\.(md|mdx|markdown|txt)$/i.test(target);
   const text = draft.text.replace(/\r\n?/g, "\n").replace(/^@@ \S+\n/, "");
   const body = level > 0 ? fitBody(text, title, level) : text.replace(/^\s*\n/, "").trimEnd();
   const byPerson = feedback.some((item) => item.source === "user" && item.from === "user");
+  const terse = hollow && requirement && !byPerson ? droppedLines(requirement, sections, target, body) : [];
   return {
     target,
     before: current,
-    after: withAnswers(body, ledger.questions),
+    after: withAnswers([...terse, body].join("\n\n").trimEnd(), ledger.questions),
+    headings,
     code,
     hollow,
     mayRemove: byPerson || feedback.flatMap((item) => item.remove ?? []),
   };
+}
+
+/** A section too terse to count as filled, such as "NPS 47", is written anew, but its facts are still the author's. */
+function droppedLines(requirement: Requirement, sections: readonly Section[], target: string, body: string): string[] {
+  const kept = vouchedBy(body);
+  return contentOf(requirement, sections)
+    .filter((statement) => statement.section.id === target && isFact(statement))
+    .map(({ lines }) => lines.map((line) => line.raw.trimEnd()).join("\n"))
+    .filter((text) => authorsFacts(text).some(({ kind, key }) => kind !== "row" && !kept.has(key)));
 }
 
 /** A person's `must` stays open when the writer declines it: only they can let it go. A measure cannot be declined. */
