@@ -45,6 +45,9 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
       `The stage ${name} takes no document. Use --from to name the stage that it is for.`,
     );
   }
+  if (!input && first.refines) {
+    throw new QuorateError("invalid_input", `The stage ${name} works on an existing document. Give one as the input.`);
+  }
   const own = handedOver ? undefined : input?.artifact;
   const given = await readSources(options);
   const names = slice.map(([each]) => each);
