@@ -10,6 +10,7 @@ export interface Session {
   crew: Crew;
   settings: RunSettings;
   emit: Emit;
+  warn(message: string): void;
   /** Stores a value by its hash. What `get` returns is shared: do not change it. */
   put(value: unknown): string;
   get<T>(hash: string): Promise<T>;
