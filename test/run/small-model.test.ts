@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { FULL_PID } from "../support/documents.js";
+import { cutOff } from "../support/model-server.js";
+import { runScripted } from "../support/runs.js";
+
+const text = FULL_PID.replace(/## Market Evidence[^#]*/, "")
+  .replace(/## Success Metrics[^#]*/, "")
+  .concat("- Receptionists may keep phoning out of habit.\n");
+const small = { crew: "pid", input: { text }, small: true, maxIterations: 1 };
+const script = {
+  question: "How many clinics are there? And more.",
+  check: ({ prompt }) => ({ answer: /Question: Is the \w+ free/.test(prompt) ? "Yes" : "No" }),
+  object: "Because nobody has asked for it.",
+  rule: { answer: "No" },
+  add: "- Count the slots that are filled again each week.\n- Reach 99% of all patients by spring.",
+  extend: "Add: Show the replies on the phone list itself.",
+};
+
+test("a small model's lines come in as proposals, without its figures, and the author's text is whole", async () => {
+  const { result } = await runScripted(script, small);
+  expect(result.text).toContain(
+    "## Success Metrics\n\n- [proposed: Count the slots that are filled again each week.]\n- [open question:",
+  );
+  expect(result.text).toContain("out of habit. [proposed: Show the replies on the phone list itself.]");
+  expect(result.text).toMatch(/## Market Evidence\n\n- \[open question:[^\n]*\n- \[open question:/);
+  expect(result.text).not.toContain("99%");
+  for (const line of text.split("\n")) expect(result.text).toContain(line);
+  expect(result.questions[0].text).toBe("How many clinics are there?");
+  expect(result.objections).toEqual(["Nobody has asked for it."]);
+});
+
+test("its reviewers take turns, one question a call", async () => {
+  const { calls } = await runScripted(script, small);
+  const turns = calls("check")
+    .map((call) => call.agent)
+    .filter((agent, index, all) => agent !== all[index - 1]);
+  expect(turns.length).toBeLessThanOrEqual(6);
+  expect(calls("check").every((call) => call.prompt.match(/^Question: /gm).length === 1)).toBe(true);
+});
+
+test("a line that runs on is done without", async () => {
+  const runsOn = () => cutOff("And so on and so");
+  const { result } = await runScripted(
+    { ...script, question: runsOn, object: runsOn, add: runsOn, extend: runsOn },
+    small,
+  );
+  expect(result.status).not.toBe("failed");
+  expect(result.text).toMatch(/## Success Metrics\n\n- \[open question:/);
+  expect(result.text).not.toContain("And so on");
+});
