@@ -4,16 +4,18 @@ import { defineCrew } from "./crews.js";
 import { QuorateError } from "./errors.js";
 import { runNode } from "./graph/nodes.js";
 import { CrewState, stateOf } from "./graph/state.js";
-import { nodesAt, topology } from "./graph/topology.js";
+import { type GraphNode, nodesAt, topology } from "./graph/topology.js";
 import { type Wirable, wire } from "./graph/wire.js";
 import type { RunOptions } from "./options.js";
 import type { RunResult } from "./report/result.js";
-import { checkDecision } from "./run/decision.js";
-import { embeddedRuns } from "./run/embedded.js";
+import { EmbeddedRuns } from "./run/embedded.js";
 import { firstStep } from "./steps/stages.js";
 import type { Decision } from "./store/ledger.js";
 
 export type CrewGraphOptions = Omit<RunOptions, "crew" | "input" | "inPlace" | "from" | "until" | "onPause">;
+
+/** What the human gate interrupts with. `error` says why the last resume value was not taken. */
+export type CrewInterrupt = RunResult & { error?: string };
 
 const Input = Annotation.Root({
   document: Annotation<string | undefined>,
@@ -21,7 +23,11 @@ const Input = Annotation.Root({
   set: Annotation<Inputs | undefined>,
 });
 const Output = Annotation.Root({ document: Input.spec.document, result: Annotation<RunResult | undefined> });
-const State = Annotation.Root({ ...CrewState.spec, ...Input.spec, ...Output.spec });
+
+/** The keys that a crew's graph reads and writes, to spread into the state of yours. */
+export const crewChannels = { ...Input.spec, ...Output.spec };
+
+const State = Annotation.Root({ ...CrewState.spec, ...crewChannels });
 type State = typeof State.State;
 
 export type CrewGraph = StateGraph<
@@ -35,34 +41,31 @@ export type CrewGraph = StateGraph<
 
 /**
  * A crew as an uncompiled graph, to compile with your own checkpointer or to use as a subgraph. It reads `document`,
- * `brief` and `set`, and writes `document` and `result`. The human gate interrupts with the result so far, and is
+ * `brief` and `set`, and writes `document` and `result`. The human gate interrupts with a `CrewInterrupt`, and is
  * resumed with a `Decision`. Texts live in `options.store`, which must last as long as your checkpoints.
  */
 export function createCrewGraph(source: string | Crew, options: CrewGraphOptions = {}): CrewGraph {
   const crew = typeof source === "string" ? defineCrew({ extends: source }) : source;
   const shape = topology(crew.definition);
-  const runs = embeddedRuns(crew, options);
+  const runs = new EmbeddedRuns(crew, options);
   const graph: CrewGraph = new StateGraph({ stateSchema: State, input: Input, output: Output });
   const wirable = graph as unknown as Wirable<State, LangGraphRunnableConfig>;
 
+  const run = async (node: GraphNode, state: State, { signal }: LangGraphRunnableConfig): Promise<object> => {
+    const { runId, result } = state;
+    // The panel's edges are fixed, so a halt among the reviewers arrives at the vote.
+    if (result?.runId === runId && result.status !== "waiting") return { next: [], document: result.text };
+    const decision = node.step === "ask" ? await awaitDecision(runs, state) : undefined;
+    return runs.step({ runId, ledger: state.ledger, signal, decision }, (session) =>
+      runNode(session, shape.nodes, node, state, decision),
+    );
+  };
   wirable.addNode("start", async (state) => {
     const { runId, hash, ledger } = await runs.start(state);
-    return { ...stateOf(runId, hash, ledger, shape.nodes), result: undefined };
+    return stateOf(runId, hash, ledger, shape.nodes);
   });
-  wire(
-    wirable,
-    shape,
-    async (node, state, { signal }) => {
-      if (node.step === "finish") return { next: [], document: state.result?.text };
-      // The panel's edges are fixed, so a halt among the reviewers ends the graph here.
-      if (node.step === "vote" && (await runs.hasHalted(state.runId))) return { next: [] };
-      const decision = node.step === "ask" ? await awaitDecision(state) : undefined;
-      return runs.step(state.runId, signal, decision, (session) =>
-        runNode(session, shape.nodes, node, state, decision),
-      );
-    },
-    true,
-  );
+  wire(wirable, shape, run, true);
+
   const [[stage = "", first] = []] = Object.entries(crew.definition.stages);
   const steps = first ? [firstStep(first, { current: null }), firstStep(first, { current: "v0" })] : [];
   wirable.addEdge(START, "start");
@@ -70,17 +73,18 @@ export function createCrewGraph(source: string | Crew, options: CrewGraphOptions
     ...new Set(steps.flatMap((next) => nodesAt(shape.nodes, { stage, next }))),
   ]);
   return graph;
+}
 
-  /** A decision that cannot be taken interrupts again, with the reason, so that it never sticks to the thread. */
-  async function awaitDecision({ runId, ledger, result }: State): Promise<Decision> {
-    for (let error: string | undefined; ; ) {
-      const given: unknown = interrupt({ ...result, error });
-      try {
-        return checkDecision(given, await runs.ledger(runId, ledger));
-      } catch (thrown) {
-        if (!(thrown instanceof QuorateError)) throw thrown;
-        error = thrown.message;
-      }
+/** A decision that cannot be taken interrupts again, with the reason, so that it never sticks to the thread. */
+async function awaitDecision(runs: EmbeddedRuns, { runId, ledger, result }: State): Promise<Decision> {
+  for (let error: string | undefined; ; ) {
+    const given: unknown = interrupt({ ...result, error });
+    try {
+      return await runs.check(runId, ledger, given);
+    } catch (thrown) {
+      const isDecisions = thrown instanceof QuorateError && /^(invalid_(decision|input)|limit_)/.test(thrown.code);
+      if (!isDecisions) throw thrown;
+      error = thrown.message;
     }
   }
 }

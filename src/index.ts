@@ -2,7 +2,7 @@ import type { Store } from "./options.js";
 import { openStore as open } from "./store/open-store.js";
 
 export type { Crew, Finding, Measure, Measurement, Subject } from "./crew/crew.js";
-export { type CrewGraphOptions, createCrewGraph } from "./crew-graph.js";
+export { type CrewGraphOptions, type CrewInterrupt, createCrewGraph, crewChannels } from "./crew-graph.js";
 export { type CrewInput, defineCrew, loadCrew } from "./crews.js";
 export { QuorateError } from "./errors.js";
 export { diffRun, getCheckpoint, getRun, listCheckpoints, listRuns, pruneRuns, reportRun } from "./inspect.js";

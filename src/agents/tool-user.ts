@@ -18,7 +18,9 @@ function toolSchema(tools: string[]): z.ZodType<{ tool: string; arguments: strin
 /** Tools are chosen in typed replies, not by a provider's own protocol, so they work on every model. */
 export async function useTools(speaker: Speaker, toolbox: Toolbox, material: readonly string[]): Promise<Source[]> {
   const { tools, maxCalls } = toolbox;
-  const described = tools.map(({ name, description, schema }) => ({ name, description, schema: argumentsOf(schema) }));
+  const described = await Promise.all(
+    tools.map(async ({ name, description, schema }) => ({ name, description, schema: await argumentsOf(schema) })),
+  );
   const names = tools.map((tool) => tool.name);
   const calls: (Source & { failed: boolean })[] = [];
   while (calls.length < maxCalls) {
@@ -37,8 +39,11 @@ export async function useTools(speaker: Speaker, toolbox: Toolbox, material: rea
   return calls.filter((call) => !call.failed).map(({ name, kind, text }) => ({ name, kind, text }));
 }
 
-function argumentsOf(schema: unknown): string {
-  const isZod = typeof schema === "object" && schema !== null && "_zod" in schema;
-  const json = isZod ? z.toJSONSchema(schema as z.ZodType, { io: "input", unrepresentable: "any" }) : schema;
-  return JSON.stringify(json ?? {}, (key, value) => (key === "$schema" ? undefined : value));
+/** A LangChain tool's schema may be Zod 4, Zod 3 or JSON Schema. */
+async function argumentsOf(schema: unknown): Promise<string> {
+  const json =
+    "_zod" in Object(schema)
+      ? z.toJSONSchema(schema as z.ZodType, { io: "input", unrepresentable: "any" })
+      : (await import("@langchain/core/utils/json_schema")).toJsonSchema(Object(schema));
+  return JSON.stringify(json, (key, value) => (key === "$schema" ? undefined : value));
 }

@@ -26,14 +26,9 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
       ...figures,
       ...Object.keys(stage.gate.thresholds),
     ]),
+    ...checkMeasuredSections([...path, "measures"], stage, crew),
     ...checkMetrics([...path, "metrics"], stage, measures),
     ...checkGate([...path, "gate"], stage, figures, registries.fixes),
-    ...Object.entries(stage.gate.thresholds).flatMap(([key, { needs }]) =>
-      checkList([...path, "gate", "thresholds", key, "needs"], "input", needs, [
-        ...Object.keys(crew.inputs),
-        "context",
-      ]),
-    ),
     ...Object.entries(stage.gate.thresholds).flatMap(([key, { needs }]) =>
       checkList([...path, "gate", "thresholds", key, "needs"], "input", needs, [
         ...Object.keys(crew.inputs),
@@ -49,6 +44,16 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
       `this is above maxIterations, ${stage.maxIterations}.`,
     ),
   ];
+}
+
+/** A built-in measure that looked in a misspelt section would find nothing, and count as not applicable. */
+function checkMeasuredSections(path: Path, { measures, sections }: Stage, crew: CrewDefinition): Mistake[] {
+  const required = Object.keys(sections);
+  return Object.entries(measures).flatMap(([name, options]) => {
+    if (name in crew.measures || required.length === 0 || !Array.isArray(options.sections)) return [];
+    const known = [...new Set([...required, ...Object.keys(Object(options.headings))])];
+    return checkList([...path, name, "sections"], "section", options.sections.map(String), known);
+  });
 }
 
 function checkMetrics(path: Path, stage: Stage, measures: readonly string[]): Mistake[] {

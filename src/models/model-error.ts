@@ -1,5 +1,14 @@
 /** Faults that another try at the same request cannot mend. They end the run at once. */
-const FATAL = ["auth", "unknown_model", "quota", "unreachable", "context_exceeded", "budget", "no_model"] as const;
+const FATAL = [
+  "auth",
+  "unknown_model",
+  "quota",
+  "unreachable",
+  "context_exceeded",
+  "budget",
+  "no_model",
+  "script",
+] as const;
 
 export type ModelFault =
   (typeof FATAL)[number] | "rate_limited" | "server" | "timeout" | "refusal" | "empty" | "truncated" | "malformed";

@@ -1,105 +1,116 @@
+import { RECORDS } from "../agents/records/registry.js";
 import type { Crew, Inputs } from "../crew/crew.js";
-import { restoreCrew } from "../crews.js";
+import { loadCrew, restoreCrew } from "../crews.js";
 import type { Update } from "../graph/state.js";
 import type { RunOptions } from "../options.js";
 import type { RunResult } from "../report/result.js";
 import type { Decision, Ledger } from "../store/ledger.js";
 import { openStore } from "../store/open-store.js";
 import type { RunStore } from "../store/store.js";
+import { checkDecision } from "./decision.js";
 import { begin } from "./drive.js";
 import { prepareRun } from "./prepare.js";
 import { RunSession } from "./run-session.js";
 import { settle } from "./settle.js";
 
-type Stepped = Update & { result?: RunResult; document?: string };
-
-export interface EmbeddedRuns {
-  start(input: {
-    document?: string;
-    brief?: string;
-    set?: Inputs;
-  }): Promise<{ runId: string; hash: string; ledger: Ledger }>;
-  /** Runs one node under the run's lease. At a pause, the end or a halt, the update holds the result. */
-  step(
-    runId: string,
-    signal: AbortSignal | undefined,
-    decision: Decision | undefined,
-    node: (session: RunSession) => Promise<Update>,
-  ): Promise<Stepped>;
-  ledger(runId: string, hash: string): Promise<Ledger>;
-  hasHalted(runId: string): Promise<boolean>;
-}
-
-/** The nodes of one step share a session, and the last of them to end closes it. */
-interface Shared {
-  session: Promise<RunSession>;
-  users: number;
+interface Step {
+  runId: string;
+  /** The hash of the ledger in the graph's state, which is behind the store's when a step runs again. */
+  ledger: string;
+  signal?: AbortSignal;
+  decision?: Decision;
 }
 
 /** Runs inside someone else's graph, which may stop between any two steps. So no lease or timer outlives a step. */
-export function embeddedRuns(crew: Crew, options: Omit<RunOptions, "crew">): EmbeddedRuns {
-  let opened: Promise<RunStore> | undefined;
-  const store = (): Promise<RunStore> => {
-    opened ??=
-      typeof options.store === "object" ? Promise.resolve(options.store as RunStore) : openStore(options.store);
-    return opened;
-  };
-  const active = new Map<string, Shared>();
-  const open = async (
-    runId: string,
-    signal: AbortSignal | undefined,
-    decision: Decision | undefined,
-  ): Promise<RunSession> => {
-    const runs = await store();
-    const { definition } = await runs.getRun(runId);
-    const kept = await restoreCrew(JSON.parse(await runs.getBlob(runId, definition)), crew.file, crew);
-    const lease = await runs.acquire(runId);
-    return new RunSession(
-      runs,
-      lease,
-      kept,
-      { ...lease.run, decision },
-      { ...options, signal: options.signal ?? signal },
-    );
-  };
+export class EmbeddedRuns {
+  private opened?: Promise<RunStore>;
+  /** The nodes of one step share a session, and the last of them to end closes it. */
+  private readonly active = new Map<string, { session: Promise<RunSession>; users: number }>();
 
-  return {
-    async start({ document, brief = options.brief, set }) {
-      const input = document ? { text: document } : undefined;
-      const { run, blobs } = await prepareRun({ ...options, crew, input, brief, set: { ...options.set, ...set } });
-      run.settings.embedded = true;
-      await (await (await store()).create(run, { blobs })).release();
-      return { runId: run.id, hash: run.ledger, ledger: JSON.parse(blobs.get(run.ledger) ?? "") };
-    },
+  constructor(
+    private crew: Crew,
+    private readonly options: Omit<RunOptions, "crew">,
+  ) {}
 
-    async step(runId, signal, decision, node) {
-      const ready = async (): Promise<RunSession> => {
-        const session = await open(runId, signal, decision);
-        await begin(session, await session.load(session.run.ledger), true).catch(session.halt);
-        return session;
-      };
-      const shared = active.get(runId) ?? { session: ready(), users: 0 };
-      active.set(runId, shared);
-      shared.users++;
-      const session = await shared.session.catch((error: unknown) => {
-        active.delete(runId);
-        throw error;
-      });
-      const update = session.signal.aborted ? undefined : await node(session).catch(session.halt);
-      if (--shared.users > 0) return update ?? {};
-      active.delete(runId);
-      try {
-        const halted = session.signal.aborted ? { error: session.signal.reason } : undefined;
-        const goesOn = update && !halted && !["human_gate", "finish"].includes(session.run.next[0] ?? "");
-        if (goesOn) return update;
-        const result = await settle(session, halted);
-        return halted ? { next: [], result, document: result.text } : { ...update, result };
-      } finally {
-        await session.close();
+  async start(given: { document?: string; brief?: string; set?: Inputs }): Promise<{
+    runId: string;
+    hash: string;
+    ledger: Ledger;
+  }> {
+    const { options } = this;
+    const { run, blobs } = await prepareRun({
+      ...options,
+      crew: await this.loaded(),
+      input: given.document ? { text: given.document } : undefined,
+      brief: given.brief || options.brief,
+      set: { ...options.set, ...given.set },
+    });
+    run.settings.embedded = true;
+    await (await (await this.store()).create(run, { blobs })).release();
+    return { runId: run.id, hash: run.ledger, ledger: JSON.parse(blobs.get(run.ledger) ?? "") };
+  }
+
+  /** The decision bound to the ledger's pause. Throws if it cannot be taken. */
+  async check(runId: string, hash: string, given: unknown): Promise<Decision> {
+    const ledger: Ledger = JSON.parse(await (await this.store()).getBlob(runId, hash));
+    const decision = checkDecision(given, ledger);
+    const record = await RECORDS[this.crew.definition.stages[ledger.stage]?.record ?? ""]?.();
+    if (decision.type === "edit") record?.parse(decision.text);
+    return decision;
+  }
+
+  /** Runs one node under the run's lease. At a pause, the end or a halt, the update holds the result. */
+  async step(
+    step: Step,
+    node: (session: RunSession) => Promise<Update>,
+  ): Promise<Update & { result?: RunResult; document?: string }> {
+    const shared = this.active.get(step.runId) ?? { session: this.open(step), users: 0 };
+    this.active.set(step.runId, shared);
+    shared.users++;
+    const session = await shared.session.catch((error: unknown) => {
+      this.active.delete(step.runId);
+      throw error;
+    });
+    const update = session.signal.aborted ? undefined : await node(session).catch(session.halt);
+    if (--shared.users > 0) return update ?? {};
+    this.active.delete(step.runId);
+    try {
+      if (update && !session.signal.aborted) {
+        const arrived = ["human_gate", "finish"].includes(session.run.next[0] ?? "");
+        return arrived ? { ...update, result: await settle(session) } : update;
       }
-    },
+      const result = await settle(session, { error: session.signal.reason });
+      // The step may have reached its pause just before the halt.
+      if (update && result.status === "waiting") return { ...update, result };
+      return { next: [], result, document: result.text };
+    } finally {
+      await session.close();
+    }
+  }
 
-    ledger: async (runId, hash) => JSON.parse(await (await store()).getBlob(runId, hash)),
-    hasHalted: async (runId) => (await (await store()).getRun(runId)).status !== "running",
-  };
+  private async open({ runId, ledger, signal, decision }: Step): Promise<RunSession> {
+    const store = await this.store();
+    const definition = JSON.parse(await store.getBlob(runId, (await store.getRun(runId)).definition));
+    const crew = await restoreCrew(definition, this.crew.file, await this.loaded());
+    const lease = await store.acquire(runId);
+    const either = AbortSignal.any([this.options.signal ?? [], signal ?? []].flat());
+    const session = new RunSession(store, lease, crew, { ...lease.run, decision }, { ...this.options, signal: either });
+    await session
+      .load(ledger)
+      .then((loaded) => begin(session, loaded, true))
+      .catch(session.halt);
+    return session;
+  }
+
+  /** The crew's modules are imported once, not at each step. */
+  private async loaded(): Promise<Crew> {
+    this.crew = await loadCrew(this.crew);
+    return this.crew;
+  }
+
+  private store(): Promise<RunStore> {
+    const { store } = this.options;
+    this.opened ??= typeof store === "object" ? Promise.resolve(store as RunStore) : openStore(store);
+    return this.opened;
+  }
 }

@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { z } from "zod";
 import type { Crew, Tool } from "../crew/crew.js";
 import { importOptional, messageOf, QuorateError } from "../errors.js";
+import { abortable } from "../models/abortable.js";
 import { redact } from "../redact.js";
 
 /** A longer result would crowd out the document. The agent is told when one is cut. */
@@ -12,13 +15,20 @@ export interface Tools {
 }
 
 /** Starts the MCP servers that the agents name, and finds each agent's tools. */
-export async function openTools({ definition, code }: Crew): Promise<Tools> {
+export async function openTools({ definition, code, file }: Crew): Promise<Tools> {
   const named = Object.values(definition.agents).flatMap((agent) => agent.tools);
   const servers = Object.entries(definition.mcp).filter(([name]) => named.some((each) => each.split(".")[0] === name));
   const byName = new Map(Object.entries(code.tools).map(([name, tool]) => [name, [tool]]));
   if (named.includes("search") && !byName.has("search")) byName.set("search", await searchTools());
-  const of = (agent: string): Tool[] =>
-    (definition.agents[agent]?.tools ?? []).flatMap((name) => byName.get(name) ?? []);
+  const of = (agent: string): Tool[] => {
+    const own = new Map(
+      (definition.agents[agent]?.tools ?? []).flatMap((name) =>
+        (byName.get(name) ?? []).map((tool) => [tool, name.split(".")[0]] as const),
+      ),
+    );
+    const isShared = (tool: Tool): boolean => [...own.keys()].some((each) => each !== tool && each.name === tool.name);
+    return [...own].map(([tool, owner]) => (isShared(tool) ? renamed(tool, `${owner}.${tool.name}`) : tool));
+  };
   if (servers.length === 0) return { of, close: async () => {} };
 
   const { MultiServerMCPClient } = await importOptional(
@@ -26,9 +36,10 @@ export async function openTools({ definition, code }: Crew): Promise<Tools> {
     "An MCP server",
     "@langchain/mcp-adapters",
   );
+  const cwd = file && existsSync(file) ? dirname(file) : undefined;
   const connections = servers.map(([name, { command = "", args, env, url }]) => {
-    const handedOn = Object.fromEntries(env.map((variable) => [variable, process.env[variable] ?? ""]));
-    return [name, url ? { url } : { transport: "stdio", command, args, env: handedOn, stderr: "ignore" }];
+    const handedOn = Object.fromEntries(Object.entries(process.env).filter(([variable]) => env.includes(variable)));
+    return [name, url ? { url } : { transport: "stdio", command, args, cwd, env: handedOn, stderr: "ignore" }];
   });
   const client = new MultiServerMCPClient({
     mcpServers: Object.fromEntries(connections),
@@ -51,17 +62,19 @@ export async function openTools({ definition, code }: Crew): Promise<Tools> {
   return { of, close: () => client.close() };
 }
 
+/** An agent picks a tool by its name, so two of one name must be told apart. */
+function renamed(tool: Tool, name: string): Tool {
+  const { description, schema } = tool;
+  return { name, description, schema, invoke: (input, options) => tool.invoke(input, options) };
+}
+
 export async function runTool(
   tool: Tool,
   input: string,
   signal: AbortSignal,
 ): Promise<{ text: string; failed: boolean }> {
   try {
-    const aborted = new Promise((_, reject) =>
-      signal.addEventListener("abort", () => reject(signal.reason), { once: true }),
-    );
-    aborted.catch(() => {});
-    const result = await Promise.race([tool.invoke(JSON.parse(input || "{}") as never, { signal }), aborted]);
+    const result = await abortable(signal, () => tool.invoke(JSON.parse(input || "{}") as never, { signal }));
     const text = redact(typeof result === "string" ? result : (JSON.stringify(result) ?? ""));
     const note = `\n(The result is cut here: it has ${text.length} characters.)`;
     return { text: text.length > LONGEST_RESULT ? text.slice(0, LONGEST_RESULT) + note : text, failed: false };

@@ -23,7 +23,7 @@ export async function voteStep(session: Session, ledger: Ledger, cast: readonly 
   if (cast.length > 0) version.ballots = [...cast];
   const ballots = await Promise.all((version.ballots ?? []).map((hash) => session.get<Ballot>(hash)));
   if (cast.length > 0) enterBallots(session, ledger, examined, ballots);
-  else if (ballots.length === 0) confirmUnreviewed(ledger, examined);
+  else if (ballots.length === 0) confirmUnreviewed(session, ledger, examined);
   enterFindings(ledger, examined);
 
   const round = closeRound(session, ledger, examined, ballots);
@@ -83,12 +83,19 @@ function enterBallots(
 }
 
 /** With no panel to confirm it, feedback stands addressed once a change has been made for it. */
-function confirmUnreviewed(ledger: Ledger, { version }: Examined): void {
-  const worked = new Set(
-    lineage(ledger, version.id).flatMap((each) => each.changes.flatMap((change) => change.feedback)),
-  );
-  for (const item of openFeedback(ledger)) {
-    if (item.source !== "automated" && worked.has(item.id)) confirm(item, version, ledger.iteration);
+function confirmUnreviewed(session: Session, ledger: Ledger, { version }: Examined): void {
+  const { linking } = session.crew.definition.tracking;
+  const versions = lineage(ledger, version.id);
+  for (const item of openFeedback(ledger).filter((each) => each.source !== "automated")) {
+    // Without links, a change to its section stands for one.
+    const worked = versions.some(({ iteration, changes }) =>
+      changes.some(({ feedback, section }) =>
+        linking
+          ? feedback.includes(item.id)
+          : section === item.section && item.triedIn.includes(iteration) && !item.declinedBecause,
+      ),
+    );
+    if (worked) confirm(item, version, ledger.iteration);
   }
 }
 

@@ -1,3 +1,5 @@
+import { ModelError } from "../models/model-error.js";
+
 /** One request, as a script sees it. */
 export interface ScriptedCall {
   agent: string;
@@ -46,6 +48,10 @@ const COMPLETIONS: Record<string, (given: Fields, call: ScriptedCall) => Fields>
     })),
     ...(given.places ? { places: given.places } : {}),
   }),
+  tool: ({ tool = "none", arguments: given = {} }) => ({
+    tool,
+    arguments: typeof given === "string" ? given : JSON.stringify(given),
+  }),
   outline: (given) => ({ title: "Draft", frontMatter: {}, files: [], ...given }),
   review: ({ yes = false, quote, addressed = "yes", feedback = [], ...given }, call) => ({
     answers: call.items.map((item) => ({
@@ -75,7 +81,10 @@ export function playScript(script: Script): { calls: ScriptedCall[]; answer(prom
     const turn = calls.filter((each) => each.agent === agent && each.task === task).length;
     calls.push(call);
     const answerer = Array.isArray(entry) ? entry[turn] : entry;
-    if (answerer === undefined) throw new Error(`The script has no reply for call ${turn + 1} of ${agent}.${task}.`);
+    if (answerer === undefined) {
+      const about = call.section ? `, on the section ${call.section}` : "";
+      throw new ModelError("script", `The script has no reply for call ${turn + 1} of ${agent}.${task}${about}.`);
+    }
     const reply: Reply = typeof answerer === "function" ? await answerer(call) : answerer;
     const given = task === "write" && typeof reply === "string" ? { text: reply } : reply;
     const isPlain = typeof given === "object" && Object.getPrototypeOf(given) === Object.prototype;
