@@ -7,3 +7,4 @@ rmSync(out, { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck", "--outDir", out], { stdio: "inherit" });
 if (existsSync(`${out}/cli/main.js`)) chmodSync(`${out}/cli/main.js`, 0o755);
 execFileSync(process.execPath, ["scripts/write-crew-snapshot.mjs", out], { stdio: "inherit" });
+execFileSync(process.execPath, ["scripts/bundle-studio.mjs", out], { stdio: "inherit" });

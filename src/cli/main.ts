@@ -14,6 +14,7 @@ import { runCommand } from "./commands/run.js";
 import { runsCommand } from "./commands/runs.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
+import { studioCommand } from "./commands/studio.js";
 import { workerCommand } from "./commands/worker.js";
 import { loadEnvFile } from "./env-file.js";
 import { fail } from "./exit.js";
@@ -33,6 +34,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   checkpointsCommand,
   forkCommand,
   pruneCommand,
+  studioCommand,
   batchCommand,
   workerCommand,
 ];

@@ -1,0 +1,78 @@
+// What the server sends to the pages.
+import type { CrewDefinition } from "../crew/schema.js";
+import type { Topology } from "../graph/topology.js";
+import type { ReportedRound } from "../report/report.js";
+import type { RunResult } from "../report/result.js";
+import type { SectionChange } from "../report/section-changes.js";
+import type { Attempt, Change, Feedback, Status } from "../store/ledger.js";
+import type { RunRecord } from "../store/store.js";
+
+/** `interrupted` is a run whose process has gone. */
+export type ShownStatus = Status | "interrupted";
+
+export interface Problem {
+  code: string;
+  message: string;
+}
+
+export interface InboxRow extends Pick<RunRecord, "id" | "crew" | "title" | "message" | "iterations" | "updatedAt"> {
+  status: ShownStatus;
+  overall: number | null;
+  isFork: boolean;
+}
+
+export interface CrewChoice extends Pick<CrewDefinition, "name" | "description" | "inputs"> {
+  takesDocument: boolean;
+}
+
+export interface Series {
+  name: string;
+  max: number;
+  target: number | null;
+  /** The score of the best version, which need not be the last. */
+  best: number | null;
+  points: { iteration: number; value: number | null }[];
+}
+
+export interface RunView extends Omit<RunResult, "status" | "text"> {
+  status: ShownStatus;
+  /** Changes with every step. */
+  stamp: string;
+  brief: string;
+  stages: string[];
+  graph: Topology;
+  active: string[];
+  series: Series[];
+  rounds: ReportedRound[];
+  attempts: Attempt[];
+  /** The names that a fork may give a new value. */
+  thresholds: string[];
+  forkedFrom?: string;
+  /** Set while this studio drives the run. */
+  driven?: { notice: string };
+  /** Why this studio's last go at it broke off. */
+  problem?: Problem;
+}
+
+/** All that happened to one section. A later change builds on an earlier one, so they stand or fall together. */
+export interface ChangedSection extends SectionChange {
+  changes: (Omit<Change, "feedback"> & { feedback: Pick<Feedback, "id" | "from" | "priority" | "text">[] })[];
+}
+
+export interface DraftSection {
+  id: string;
+  title: string;
+  level: number;
+  text: string;
+  changed?: ChangedSection;
+}
+
+export interface DraftView {
+  stamp: string;
+  /** In the document's order, and then the removed ones. */
+  sections: DraftSection[];
+  /** The document's link definitions, which each section needs in order to be rendered alone. */
+  definitions: string;
+  /** Whether there is an earlier version to compare with. */
+  compared: boolean;
+}
