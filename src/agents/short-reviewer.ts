@@ -86,13 +86,17 @@ async function check(speaker: Speaker, item: Item, subject: Subject): Promise<An
   for (const page of pagesOf(subject.sections, about)) {
     const quotes = quotesIn(page.filter((section) => about?.includes(section) ?? true));
     if (quotes.length === 0) continue;
-    const reply = await speak<string>(speaker, {
-      task: "check",
-      material: pageMaterial(subject, page),
-      instruction: taskPrompt("check-short", { ...item }),
-      reply: { kind: "choice", choices: [plain, ...quotes.map((quote) => `${cited}. "${quote}"`)] },
-      outputTokens: 48,
-    });
+    // A role such as "sceptical" makes a small model say no to everything.
+    const reply = await speak<string>(
+      { ...speaker, role: "" },
+      {
+        task: "check",
+        material: pageMaterial(subject, page),
+        instruction: taskPrompt("check-short", { ...item }),
+        reply: { kind: "choice", choices: [plain, ...quotes.map((quote) => `${cited}. "${quote}"`)] },
+        outputTokens: 48,
+      },
+    );
     if (reply !== plain) return verifyAnswer(item, !item.absence, reply.slice(cited.length + 3, -1), subject);
   }
   const [only, second] = about ?? [];

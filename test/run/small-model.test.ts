@@ -9,7 +9,7 @@ const text = FULL_PID.replace(/## Market Evidence[^#]*/, "")
 const small = { crew: "pid", input: { text }, small: true, maxIterations: 1 };
 const script = {
   question: "How many clinics are there? And more.",
-  check: ({ prompt }) => ({ answer: /Question: Is the \w+ free/.test(prompt) ? "Yes" : "No" }),
+  check: ({ prompt }) => ({ answer: /\nIs the \w+ free/.test(prompt) ? "Yes" : "No" }),
   object: "Because nobody has asked for it.",
   rule: { answer: "No" },
   add: "- Count the slots that are filled again each week.\n- Reach 99% of all patients by spring.",
@@ -35,7 +35,7 @@ test("its reviewers take turns, one question a call", async () => {
     .map((call) => call.agent)
     .filter((agent, index, all) => agent !== all[index - 1]);
   expect(turns.length).toBeLessThanOrEqual(6);
-  expect(calls("check").every((call) => call.prompt.match(/^Question: /gm).length === 1)).toBe(true);
+  expect(calls("check").every((call) => call.prompt.split("Task: check")[1].match(/\?/g).length === 1)).toBe(true);
 });
 
 test("a line that runs on is done without", async () => {
