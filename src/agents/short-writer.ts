@@ -125,7 +125,7 @@ async function reword(ask: Ask, line: string, asks: string, { isKnown }: Commiss
   );
   const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
   const kept = vouchedBy(better);
-  const loses = better.length < line.length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));
+  const loses = wordsOf(better).length < wordsOf(line).length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));
   return loses || inventedIn(better, isKnown).length > 0 ? line : lead + better;
 }
 
