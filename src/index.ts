@@ -5,7 +5,16 @@ export type { Crew, Finding, Measure, Measurement, Subject } from "./crew/crew.j
 export { type CrewGraphOptions, type CrewInterrupt, createCrewGraph, crewChannels } from "./crew-graph.js";
 export { type CrewInput, defineCrew, loadCrew } from "./crews.js";
 export { QuorateError } from "./errors.js";
-export { diffRun, getCheckpoint, getRun, listCheckpoints, listRuns, pruneRuns, reportRun } from "./inspect.js";
+export {
+  diffRun,
+  getCheckpoint,
+  getRun,
+  listCheckpoints,
+  listRuns,
+  pruneRuns,
+  reportMarkdown,
+  reportRun,
+} from "./inspect.js";
 export type { ForkOptions, ResumeOptions, RunOptions, ScoreOptions, Store } from "./options.js";
 export type { RunResult, ScoreResult } from "./report/result.js";
 export { forkRun, resumeRun, runCrew } from "./runner.js";
