@@ -44,6 +44,8 @@ it("takes a brief through three iterations from separate processes, and reports 
   expect(page).toMatch(
     /### f\d: paging\n\n.*could.*Addressed in iteration 3.*\n\nChange c\d, iteration 3.*\n\n```diff\n[^`]*\+It supports paging/,
   );
+  const html = (await quorate(["report", runId, "--format", "html"], at)).stdout;
+  expect(html).toMatch(/^<!doctype html>[\s\S]*Added paging/i);
   expect((await quorate(["diff", runId], at)).stdout).toMatch(/^modified Behaviour: Added paging\. \[f\d\]$/m);
   expect((await quorate(["diff", runId, "v2", "v3", "--kind", "line"], at)).stdout.match(/^\+It.*/gm)).toEqual([
     "+It supports paging on every column.",

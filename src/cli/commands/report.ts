@@ -11,7 +11,7 @@ export function reportCommand(program: Command): void {
     .argument("<run>", "a run's id, or the start of it")
     .addOption(
       new Option("--format <format>", "html is one page to send on")
-        .choices(["md", "json"])
+        .choices(["md", "json", "html"])
         .default("md")
         .conflicts("json"),
     )
@@ -24,6 +24,10 @@ export function reportCommand(program: Command): void {
     )
     .option("--versions", "add every version in full")
     .action(async (id: string, flags: Flags) => {
+      if (flags.format === "html") {
+        const { reportHtml } = await import("../../studio/report-html.js");
+        return print(printable(await reportHtml(id, { store: flags.store })));
+      }
       const { reportMarkdown, reportRun } = await import("../../inspect.js");
       const report = await reportRun(id, flags);
       if (flags.json || flags.format === "json") printJson(report);
