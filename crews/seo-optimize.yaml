@@ -11,6 +11,7 @@ stages:
   brief: null
   write:
     outlineFrom: null
+    refines: true
     metrics: { editorial: null }
     gate:
       thresholds:

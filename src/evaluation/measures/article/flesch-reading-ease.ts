@@ -35,7 +35,8 @@ export const fleschReadingEase: Measure = ({ sections }, options) => {
     .filter(({ drag }) => drag > 0)
     .sort((a, b) => b.drag - a.drag);
   const findings: Finding[] = [];
-  let owed = (min + 5 - value) * words;
+  // Twice what is owed, so that one passage that resists rewording does not hold up the rest.
+  let owed = 2 * (min + 5 - value) * words;
   for (const { passage, drag } of hardest.slice(0, MOST_FINDINGS)) {
     if (owed <= 0) break;
     owed -= drag;
