@@ -2,6 +2,7 @@ import { closest } from "fastest-levenshtein";
 import type { CrewDefinition } from "../crew/schema.js";
 import { QuorateError } from "../errors.js";
 import { hash } from "../hash.js";
+import { addUsage, NO_USAGE } from "../models/usage.js";
 import { findCheckpoint } from "../report/checkpoints.js";
 import { readRun } from "../report/stored-run.js";
 import type { Batch, RunRecord, RunStore } from "../store/store.js";
@@ -63,6 +64,7 @@ export async function copyRun(
       queued: false,
       embedded: false,
     },
+    usage: calls.map((call) => call.usage).reduce(addUsage, NO_USAGE),
     elapsedMs: 0,
     decision: undefined,
     written: {},

@@ -68,7 +68,6 @@ export class RunSession implements GraphSession {
   async equip(): Promise<Models> {
     const { crew, settings, signal, emit, options, store, run } = this;
     const calls = await store.listCalls(run.id);
-    run.usage = calls.map((call) => call.usage).reduce(addUsage, NO_USAGE);
     const known = new Set(calls.map((call) => call.key));
     const journal: Journal = {
       find: async (key) => (known.has(key) ? store.findCall(run.id, key) : undefined),
