@@ -25,7 +25,7 @@ const SHAPES = {
   figures: (n) => `- ${word(n)} costs $${n}\n`,
   rows: (n) => `| ${word(n)} | ${n} | TBD |\n`,
   backticks: (n) => ["```\n", "`a`` ", "\n```js\nx\n"][n % 3],
-  blanks: (n) => (n % 5000 ? " \n" : "a"),
+  blanks: (n) => (n ? "    \n" : "a"),
 };
 
 function documentOf(shape, size) {
