@@ -5,7 +5,7 @@ import type { Requirement, Subject } from "../crew/crew.js";
 import type { Strategy } from "../crew/schema.js";
 import { applyEdits, fitBody } from "../document/patch.js";
 import { findSection, type Section, sectionsOf } from "../document/sections.js";
-import { currentVersion } from "../evaluation/best-version.js";
+import { currentVersion, lineage } from "../evaluation/best-version.js";
 import { authorsFacts, vouchedBy } from "../evaluation/facts.js";
 import { guardEdits, type ProposedEdit, type Verdict } from "../evaluation/guards.js";
 import { contentOf } from "../evaluation/measures/document/content.js";
@@ -34,16 +34,24 @@ export async function writeDocument(session: Session, ledger: Ledger, strategies
     ? { subject: existing, assignments: await assign(session, ledger, speaker, existing) }
     : await skeleton(session, ledger, speaker);
   const redo = assignments.map((each) => each.title);
+  // A version that no reviewer has seen has only measured scores, which are on another footing than the targets.
+  const { scores } = lineage(ledger, ledger.current).find((each) => each.judged) ?? version ?? {};
   session.emit("edit:plan", {
     redo,
     kept: subject.sections.filter((section) => !assignments.some((each) => each.target === section.id)).length,
-    score: version?.scores?.overall ?? null,
+    score: scores?.overall ?? null,
     target: stage.exits.quality_threshold?.overall ?? null,
   });
 
   const rules = guardRules(stage, subject);
   const instructions = strategies.flatMap((step) => step.instruction ?? []).join(" ");
-  const goal = describeGoal(stage, version, capOf(session, ledger) - ledger.iteration, instructions, redo);
+  const goal = describeGoal(
+    stage,
+    version && { ...version, scores },
+    capOf(session, ledger) - ledger.iteration,
+    instructions,
+    redo,
+  );
   const commission = {
     subject,
     goal,
