@@ -103,7 +103,7 @@ describe("an MCP server over stdio", () => {
   });
 
   test("a tool that it lacks, or a server that cannot start, is refused before any call", async () => {
-    await expect(runScripted({}, { crew: crewWith({ tools: ["stats.usge"] }, { mcp: { stats } }) })).rejects.toThrow(
+    await expect(runScripted({}, { crew: "test/tools/misspelt-crew.yaml" })).rejects.toThrow(
       /no tool stats.usge; there are .*stats.usage/,
     );
     const dead = crewWith({ tools: ["stats"] }, { mcp: { stats: { ...stats, args: ["-e", ""] } } });

@@ -1,0 +1,5 @@
+extends: doc
+mcp:
+  stats: { command: node, args: [mcp-server.mjs] }
+agents:
+  writer: { tools: [stats.usge] }
