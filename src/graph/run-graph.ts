@@ -8,7 +8,7 @@ import {
 } from "@langchain/langgraph";
 import type { Decision, Ledger } from "../store/ledger.js";
 import { type GraphSession, runNode } from "./nodes.js";
-import { CrewState, type State, stateOf } from "./state.js";
+import { CrewState, changesOnly, type State, stateOf } from "./state.js";
 import { topology } from "./topology.js";
 import { recursionLimit, type Wirable, wire } from "./wire.js";
 
@@ -41,10 +41,11 @@ export async function runGraph({
   const wirable = builder as unknown as Wirable<State, LangGraphRunnableConfig>;
   wire(wirable, shape, async (node, state) => {
     const given = node.step === "ask" ? interrupt<object, Decision>({ runId, ledger: state.ledger }) : undefined;
-    return runNode(session, shape.nodes, node, state, given).catch((error: unknown) => {
+    const update = await runNode(session, shape.nodes, node, state, given).catch((error: unknown) => {
       onError(error);
       throw error;
     });
+    return changesOnly(state, update);
   });
   const names = shape.nodes.map((node) => node.name);
   wirable.addConditionalEdges(START, (state) => state.next, names);

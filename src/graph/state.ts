@@ -45,3 +45,10 @@ export function stateOf(runId: string, hash: string, ledger: Ledger, nodes: read
     scores: version?.scores ?? {},
   };
 }
+
+/** An update without what the state already holds: the checkpointer stores a row for each channel that is written. */
+export function changesOnly(state: State, update: Update): Update {
+  const held: Record<string, unknown> = { ...state, ballots: Object.keys(state.ballots).length > 0 ? undefined : null };
+  const changed = Object.entries(update).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(held[key]));
+  return Object.fromEntries(changed);
+}

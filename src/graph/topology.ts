@@ -78,7 +78,7 @@ export function mermaid(definition: CrewDefinition): string {
   return ["flowchart LR", ...[...boxes, ...new Set(arrows)].filter(Boolean).map((line) => `  ${line}`)].join("\n");
 }
 
-function nodesOf(stages: CrewDefinition["stages"]): GraphNode[] {
+export function nodesOf(stages: CrewDefinition["stages"]): GraphNode[] {
   const nodes: GraphNode[] = [];
   const several = Object.keys(stages).length > 1;
   for (const [stage, { analyst, agent, panel }] of Object.entries(stages)) {

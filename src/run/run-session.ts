@@ -3,7 +3,7 @@ import type { Toolbox } from "../agents/tool-user.js";
 import type { Crew } from "../crew/crew.js";
 import { deliverable } from "../evaluation/best-version.js";
 import type { GraphSession } from "../graph/nodes.js";
-import { nodesAt, topology } from "../graph/topology.js";
+import { nodesAt, nodesOf } from "../graph/topology.js";
 import { hash } from "../hash.js";
 import { ModelError } from "../models/model-error.js";
 import type { CallRecord, Journal } from "../models/types.js";
@@ -152,7 +152,7 @@ export class RunSession implements GraphSession {
     this.unsaved.blobs.set(this.latest.hash, json);
     Object.assign(this.run, {
       ledger: this.latest.hash,
-      next: nodesAt(topology(this.crew.definition).nodes, ledger),
+      next: nodesAt(nodesOf(this.crew.definition.stages), ledger),
       iterations: ledger.iteration,
       scores: deliverable(ledger)?.scores ?? {},
     });

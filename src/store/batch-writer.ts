@@ -1,10 +1,12 @@
 import { hash } from "../hash.js";
 import type { Driver, Fence, Statement } from "./driver.js";
-import { pack, storable } from "./packed-text.js";
+import { findBase, mayShare } from "./find-base.js";
+import { type Base, pack, storable } from "./packed-text.js";
 import type { Batch } from "./store.js";
 
 /** How many characters of prompt parts a writer keeps, to know them again without hashing. */
 const REMEMBERED = 1_000_000;
+const MOST_BASES = 8;
 
 const INSERT_BLOB = "INSERT INTO quorate.blobs VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
 const INSERT_PROMPT = "INSERT INTO quorate.prompts VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
@@ -19,6 +21,8 @@ export class BatchWriter {
   private readonly prompts = new Set<string>();
   private readonly names = new Map<string, string>();
   private remembered = 0;
+  /** Blobs that are stored for certain. A blob is deleted only with its whole run, so others may lean on it. */
+  private bases: Base[] = [];
 
   /** `seq` is the highest that the run's calls and events have. A run has one writer, so it can count for itself. */
   constructor(
@@ -48,11 +52,13 @@ export class BatchWriter {
     if (batch.run) rows.push([UPDATE_RUN, batch.run.status, JSON.stringify(batch.run), runId]);
 
     await this.inTurn(async () => {
+      const bases = [...this.bases];
       await this.driver.write(fence, [
-        ...this.unwritten(INSERT_BLOB, blobs, this.blobs),
-        ...this.unwritten(INSERT_PROMPT, prompts, this.prompts),
+        ...this.unwritten(INSERT_BLOB, blobs, this.blobs, bases),
+        ...this.unwritten(INSERT_PROMPT, prompts, this.prompts, bases),
         ...rows,
       ]);
+      this.bases = bases;
       for (const name of blobs.keys()) this.blobs.add(name);
       for (const name of prompts.keys()) this.prompts.add(name);
     });
@@ -80,8 +86,16 @@ export class BatchWriter {
     return result;
   }
 
-  private unwritten(sql: string, texts: Map<string, string>, written: Set<string>): Statement[] {
-    return [...texts].filter(([name]) => !written.has(name)).map(([name, text]) => [sql, this.runId, name, pack(text)]);
+  /** A blob that resembles none of the `bases` joins them. */
+  private unwritten(sql: string, texts: Map<string, string>, written: Set<string>, bases: Base[]): Statement[] {
+    return [...texts]
+      .filter(([name]) => !written.has(name))
+      .map(([name, text]) => {
+        const base = findBase(text, bases);
+        if (!base && sql === INSERT_BLOB && mayShare(text)) bases.push({ name, text });
+        if (bases.length > MOST_BASES) bases.shift();
+        return [sql, this.runId, name, pack(text, base)];
+      });
   }
 
   private nameOf(part: string): string {

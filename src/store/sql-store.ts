@@ -6,7 +6,7 @@ import type { Driver, Fence } from "./driver.js";
 import type { RunEvent } from "./events.js";
 import { type Holder, isDead, leaseLength, thisProcess } from "./holder.js";
 import type { Status } from "./ledger.js";
-import { storable, unpack } from "./packed-text.js";
+import { baseOf, storable, unpack } from "./packed-text.js";
 import { SqlLease } from "./sql-lease.js";
 import type { Batch, Lease, RunRecord, RunStore } from "./store.js";
 
@@ -171,9 +171,13 @@ export class SqlStore implements RunStore {
     return { token: row.token, holder, dead, live: heldHere.has(row.token) || (Boolean(row.fresh) && !dead) };
   }
 
-  async #texts(from: string, ...values: unknown[]): Promise<string[]> {
-    const rows = await this.#driver.query<{ data: Buffer }>(`SELECT data FROM quorate.${from}`, ...values);
-    return rows.map((row) => unpack(row.data));
+  async #texts(from: string, runId: string, ...values: unknown[]): Promise<string[]> {
+    const rows = await this.#driver.query<{ data: Buffer }>(`SELECT data FROM quorate.${from}`, runId, ...values);
+    const read = async ({ data }: { data: Buffer }): Promise<string> => {
+      const base = baseOf(data);
+      return unpack(data, base === undefined ? undefined : await this.getBlob(runId, base));
+    };
+    return Promise.all(rows.map(read));
   }
 
   #notFound(id: string): QuorateError {

@@ -72,6 +72,20 @@ for (const { name, skip, place } of [{ name: "memory", skip: false, place: async
       expect(await store.listCalls("r", { prompts: true })).toEqual([call("good")]);
     });
 
+    test("gives back texts that resemble each other, after a failed write and under another holder", async () => {
+      const store = await fresh();
+      const body = Array.from({ length: 300 }, (_, line) => `${hash(String(line))} é\n`).join("");
+      const [lost, a, b, c, d] = ["lost", "a", "b", "c\ud800", "d"].map((end) => body + end);
+      const first = await store.create(run("r"), {});
+      await expect(first.write({ blobs: blobs(lost), calls: [call("bad", { step: Number.NaN })] })).rejects.toThrow();
+      const recorded = call("good", { prompt: [`<document>${b}`] });
+      await first.write({ blobs: blobs(a, b, c), calls: [recorded] });
+      await first.release();
+      await (await store.acquire("r")).write({ blobs: blobs(b, a, d) });
+      for (const text of [a, b, c, d]) expect(await store.getBlob("r", hash(text))).toBe(text);
+      expect(await store.listCalls("r", { prompts: true })).toEqual([recorded]);
+    });
+
     test("has one holder at a time, and a released one writes nothing", async () => {
       const store = await fresh();
       const lease = await store.create(run("r"), {});

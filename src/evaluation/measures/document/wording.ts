@@ -44,8 +44,8 @@ export function wordingOf(block: Block, references: ReadonlySet<string>): Wordin
   if (raw.length > 4000 || (references.size > 0 && raw.includes("["))) return analyse(block, raw, references);
   const key = `${block.kind} ${raw}`;
   const wording = recent.get(key) ?? analyse(block, raw, references);
-  if (recent.size >= RECENT) recent.clear();
   recent.set(key, wording);
+  if (recent.size > RECENT) recent.delete(recent.keys().next().value ?? "");
   return wording;
 }
 
