@@ -1,0 +1,72 @@
+import { appendFileSync, readFileSync, statSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { defineCrew, reportRun, resumeRun, runCrew } from "../../src/index.js";
+import { withStore } from "../../src/store/open-store.js";
+import { CREWS, filesIn, jobFor, serve } from "./jobs.js";
+import { INVENTIONS, unrulyModel } from "./unruly-model.js";
+
+const numRuns = Number(process.env.QUORATE_TEST_RUNS ?? 3);
+const seed = Number(process.env.QUORATE_TEST_SEED ?? 1);
+const MAX_TOKENS = 400_000;
+const habits = fc.record({
+  seed: fc.noBias(fc.nat()),
+  broken: fc.constantFrom(0, 5, 15),
+  harmful: fc.constantFrom(40, 80),
+});
+
+// The checks share no code with the guards.
+const stated = (text: string) => text.replace(/\[(proposed|open question):[^\]]*\]|<!--[\s\S]*?-->/g, "");
+const factsIn = (text: string) => stated(text).match(/https:[^\s)]+|(?<=[ $])(?<!Task )\d+%?/g) ?? [];
+const textOf = (path: string) =>
+  statSync(path).isDirectory() ? Object.values(filesIn(path)).join("\n") : readFileSync(path, "utf8");
+
+describe.each(CREWS)("%s", (name) => {
+  test.each([false, true])(
+    "an unruly model does no harm (small: %s)",
+    async (small) => {
+      const limits = { retryDelay: "1ms", callTimeout: "1s", maxTokens: MAX_TOKENS };
+      const crew = defineCrew({ extends: name, limits });
+      const property = fc.asyncProperty(habits, async (habit) => {
+        const [job, server] = [jobFor(name), await serve(unrulyModel(habit))];
+        const { input } = job.options;
+        // Too terse to count as filled, and the author's all the same.
+        if (name === "pid") appendFileSync(input, "\n## Success metrics\n\nNPS 47\n");
+        const before = input ? textOf(input) : "";
+        await withStore("memory", async (store) => {
+          const options = { ...server.options, store, small };
+          let result = await runCrew({ ...job.options, ...options, crew, maxIterations: 2 });
+          // Going on lets the later stages meet the model too.
+          for (
+            let goes = 0;
+            goes < 3 && (result.status === "failed" || result.exitReason === "gate_escalation");
+            goes++
+          ) {
+            expect(result.message).toMatch(/^3 model error|^The gate failed/);
+            const decision =
+              result.status === "failed" ? undefined : ({ type: "approve", at: result.pending.id } as const);
+            result = await resumeRun(result.runId, { ...options, decision });
+          }
+
+          expect(result.exitReason ?? result.pending?.reason).toBeTruthy();
+          if (result.status === "failed") expect(result.message).toMatch(/^3 model error/);
+          expect(result.message).not.toMatch(/undefined|\[object|NaN|TypeError|recursion|handler threw/i);
+          expect(result.iterations).toBeLessThanOrEqual(2);
+          expect(result.usage.inputTokens + result.usage.outputTokens).toBeLessThanOrEqual(MAX_TOKENS);
+
+          if (input) expect(textOf(input)).toBe(before);
+          const delivered = stated(result.output ? textOf(result.output) : "");
+          expect(factsIn(delivered)).toEqual(expect.arrayContaining(factsIn(before)));
+          const report = JSON.stringify(await reportRun(result.runId, options));
+          const flagged =
+            crew.definition.stages[result.stage].invented === "flag" ? report.match(/"flagged":\[.*?\]/g) : [];
+          for (const invention of INVENTIONS.filter((each) => !flagged?.join().includes(each)))
+            expect(delivered).not.toContain(invention);
+        });
+        await server.close();
+      });
+      await fc.assert(property, { seed, numRuns, endOnFailure: true });
+    },
+    600_000,
+  );
+});
