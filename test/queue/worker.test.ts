@@ -21,8 +21,8 @@ async function queued(words, store, files?) {
   const batch = (options = {}) =>
     runBatch({ crew: at("crew.yaml"), inputs: [at("in")], out: at("out"), store, queue: true, ...options });
 
-  async function worker(more = {}) {
-    const started = startQuorate(["worker"], { cwd: scratch(), env: { ...env, ...more } });
+  async function worker(more = {}, detached = false) {
+    const started = startQuorate(["worker"], { cwd: scratch(), env: { ...env, ...more }, detached });
     await started.waitFor("Waiting for runs");
     return started;
   }
@@ -34,9 +34,9 @@ async function queued(words, store, files?) {
   }
 
   /** A worker that has every run, each standing still at a request that is kept back. */
-  async function workerMidway(more?) {
+  async function workerMidway(more?, detached?) {
     folder.holdMidway();
-    const started = await worker(more);
+    const started = await worker(more, detached);
     await until(() => expect(folder.model.held.length).toBeGreaterThanOrEqual(words.length));
     folder.model.holds = () => false;
     return started;
@@ -76,7 +76,7 @@ describe.skipIf(!hasPostgres)("workers", PATIENCE, () => {
       await freshDatabase(),
     );
     await batch({ wait: false });
-    const frozen = await workerMidway(SHORT);
+    const frozen = await workerMidway(SHORT, true);
     frozen.child.kill("SIGSTOP");
     const closeSecond = await workerHere();
     await expectFinishedOnce(await batch());
@@ -142,7 +142,7 @@ describe.skipIf(!hasPostgres)("workers", PATIENCE, () => {
     const args = ["batch", "crew.yaml", "in", "--out", "out", "--queue", "--json"];
     const first = await quorate(args, folder);
     const [{ runId, status }, other] = first.json();
-    expect([first.code, status, other.status]).toEqual([3, "waiting", "accepted"]);
+    expect([first.code, status, other.status], first.stdout).toEqual([3, "waiting", "accepted"]);
     await worker.close();
 
     const decide = (decision) => resumeRun(runId, { store, decision });

@@ -6,6 +6,8 @@ import { onTestFinished } from "vitest";
 export interface CliOptions {
   cwd: string;
   env?: Record<string, string>;
+  /** For a process that will be stopped: in a shared group, it is hung up on when the shell behind the tests exits. */
+  detached?: boolean;
 }
 
 const main = () => join(process.env.QUORATE_TEST_DIST ?? "", "cli/main.js");
@@ -16,10 +18,11 @@ export function quorate(args: string[], options: CliOptions) {
 }
 
 /** The command while it runs. It is killed, if need be, when the test ends. */
-export function startQuorate(args: string[], { cwd, env }: CliOptions) {
+export function startQuorate(args: string[], { cwd, env, detached }: CliOptions) {
   const child = spawn(process.execPath, [main(), ...args], {
     cwd,
     env: environment(env),
+    detached,
     stdio: ["ignore", "pipe", "pipe"],
   });
   return watch(child);
