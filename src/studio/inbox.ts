@@ -13,7 +13,8 @@ export async function inbox(store: RunStore): Promise<InboxRow[]> {
     [...waiting, ...others].map(async (run) => {
       const { id, crew, title, message, iterations, updatedAt } = run;
       const status = await shownStatus(store, run);
-      const overall = run.scores.overall ?? null;
+      // Before that, a score may rest on measures alone, and would flatter the input.
+      const overall = iterations > 0 || status === "accepted" ? (run.scores.overall ?? null) : null;
       return { id, crew, title, message, iterations, updatedAt, status, overall, isFork: Boolean(run.forkedFrom) };
     }),
   );

@@ -1,5 +1,5 @@
 import type { Stage } from "../crew/schema.js";
-import { topology } from "../graph/topology.js";
+import { nodesAt, topology } from "../graph/topology.js";
 import type { ReportedRound } from "../report/report.js";
 import type { RunResult } from "../report/result.js";
 import { type StoredRun, versionOf } from "../report/stored-run.js";
@@ -12,6 +12,7 @@ export async function runView(store: RunStore, stored: StoredRun): Promise<RunVi
   const { run, ledger, crew } = stored;
   const { text: _, ...result } = await summarise(stored);
   const stage = crew.stages[ledger.stage];
+  const graph = topology(crew);
   const status = await shownStatus(store, run);
   const rounds = ledger.rounds.filter((round) => round.stage === ledger.stage);
   const adjustable = Object.values(crew.stages).flatMap(({ gate, metrics, exits }) => [
@@ -24,8 +25,9 @@ export async function runView(store: RunStore, stored: StoredRun): Promise<RunVi
     stamp: run.ledger,
     brief: ledger.brief,
     stages: Object.keys(crew.stages),
-    graph: topology(crew),
-    active: run.next,
+    graph,
+    // `run.next` is empty once a run has ended; the ledger still says where it broke off.
+    active: run.next.length > 0 ? run.next : nodesAt(graph.nodes, ledger),
     series: stage ? seriesOf(stage, rounds, result) : [],
     rounds: await Promise.all(ledger.rounds.map((round) => withBallots(stored, round))),
     attempts: ledger.attempts,

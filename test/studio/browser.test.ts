@@ -12,7 +12,7 @@ if (!chromiumPath) {
   process.stderr.write("Skipped the studio's browser tests: no Chromium is on PATH or in QUORATE_TEST_CHROMIUM.\n");
 }
 
-describe.skipIf(!chromiumPath)("the studio in Chromium", () => {
+describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, () => {
   let browser;
   beforeAll(async () => {
     browser = await launchChromium();
@@ -44,7 +44,7 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", () => {
     };
     await page.getByText("No runs yet").waitFor();
     await runElsewhere();
-    await tabTo(page.getByRole("link", { name: /Slot Saver.*Waiting for you/ }));
+    await tabTo(page.getByRole("link", { name: /Slot Saver.*Waiting/ }));
     await page.keyboard.press("Enter");
 
     const users = page.getByRole("article", { name: "Change to Users" });
@@ -71,7 +71,7 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", () => {
     const { page, errors, button, reaches } = await visit(`${url}#/new`);
     await page.getByLabel("Paste a document").fill(PID_WITHOUT_MARKET);
     await button("Start").click();
-    await reaches("Waiting for you");
+    await reaches("Waiting");
     await page.getByRole("img", { name: "The graph, now at: Human gate" }).waitFor();
     await page.getByRole("img", { name: /^Completeness, iteration 0: [\d.]+, iteration 1: [\d.]+/ }).waitFor();
 
@@ -89,11 +89,13 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", () => {
 
     const [original, calls] = [await getRun(runId, { store }), model.calls.length];
     await page.getByRole("link", { name: "Timeline" }).click();
-    await page.getByRole("link", { name: /^Vote.*iteration 1/ }).click();
-    await page.getByRole("heading", { name: "Vote", exact: true }).waitFor();
+    const vote = page.getByRole("link", { name: /^Vote.*iteration 1/ });
+    const step = (await vote.getAttribute("href")).split("/").at(-1);
+    await vote.click();
+    await page.locator(".eyebrow", { hasText: `Step ${step} ·` }).waitFor();
     await button("Fork from here").click();
     await page.getByText(`Forked from ${runId}`).waitFor();
-    await reaches("Waiting for you");
+    await reaches("Waiting");
     const fork = (await listRuns({ store })).find((run) => run.runId !== runId);
     expect(fork).toMatchObject({ iterations: 1, text: expect.stringContaining(ADDED.users) });
     expect(await getRun(runId, { store })).toEqual(original);

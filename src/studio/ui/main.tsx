@@ -1,5 +1,5 @@
 import { render, type VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Inbox } from "./pages/inbox.js";
 import { NewRun } from "./pages/new-run.js";
 import { RunFrame } from "./pages/run-frame.js";
@@ -16,7 +16,7 @@ function Studio(): VNode {
     follow();
     return () => removeEventListener("hashchange", follow);
   }, []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!id) document.title = "Quorate studio";
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -1,7 +1,7 @@
 import type { ShownStatus } from "../views.js";
 
 export const STATUS: Record<ShownStatus, string> = {
-  waiting: "Waiting for you",
+  waiting: "Waiting",
   running: "Running",
   queued: "Queued",
   accepted: "Accepted",

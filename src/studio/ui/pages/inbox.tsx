@@ -78,7 +78,7 @@ function Welcome(): VNode {
   return (
     <div class="welcome">
       <p class="eyebrow">No runs yet</p>
-      <h1>Bring a draft. Leave with one that passes.</h1>
+      <h1>Bring a draft. Keep the last word.</h1>
       <p class="lede">A crew of agents refines your document, and asks you for what it cannot know.</p>
       <a class="button primary" href="#/new">
         Start a run

@@ -24,8 +24,8 @@ export function Timeline({ run, step }: { run: RunView; step?: string }): VNode 
               <strong>{label(each.node ?? "start")}</strong>
               <small>
                 Step {each.step} · iteration {each.iteration}
-                {each.gate === "failed" && " · gate failed"}
-                {typeof each.scores.overall === "number" && ` · ${score(each.scores.overall)}`}
+                {each.gate === "failed" && steps[each.step - 1]?.gate !== "failed" && " · gate failed"}
+                {typeof each.scores.overall === "number" && ` · score ${score(each.scores.overall)}`}
               </small>
             </a>
           </li>

@@ -18,21 +18,21 @@ export function Charts({ run }: { run: RunView }): VNode | null {
       </p>
       <div class="charts">
         {run.series.map((series) => (
-          <Chart key={series.name} {...series} />
+          <Chart key={series.name} {...series} judged={run.judged} />
         ))}
       </div>
     </section>
   );
 }
 
-function Chart({ name, max, target, best, points }: Series): VNode {
-  const x = scaleLinear([0, Math.max(points.length - 1, 0)], [32, WIDTH - 10]);
+function Chart({ name, max, target, best, points, judged }: Series & { judged: boolean }): VNode {
+  const x = scaleLinear([0, Math.max(points.length - 1, 0)], [38, WIDTH - 10]);
   const y = scaleLinear([0, max], [HEIGHT - 20, 8]);
   const path = line<Series["points"][number]>(
     (_, index) => x(index),
     ({ value }) => y(value ?? 0),
   ).defined(({ value }) => value !== null);
-  const standing = target === null || best === null ? "" : best >= target ? "met" : "short";
+  const standing = !judged || target === null || best === null ? "" : best >= target ? "met" : "short";
   const spoken = points.map(({ iteration, value }) => `iteration ${iteration}: ${score(value)}`).join(", ");
   const every = Math.ceil(points.length / 8);
   return (
@@ -45,13 +45,13 @@ function Chart({ name, max, target, best, points }: Series): VNode {
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${label(name)}, ${spoken || "not scored yet"}`}>
         {[0, max / 2, max].map((tick) => (
           <g key={tick}>
-            <line class="grid" x1="24" x2={WIDTH} y1={y(tick)} y2={y(tick)} />
-            <text x="19" y={y(tick) + 3} text-anchor="end">
+            <line class="grid" x1="30" x2={WIDTH} y1={y(tick)} y2={y(tick)} />
+            <text x="25" y={y(tick) + 3} text-anchor="end">
               {tick}
             </text>
           </g>
         ))}
-        {target !== null && <line class="target" x1="24" x2={WIDTH} y1={y(target)} y2={y(target)} />}
+        {target !== null && <line class="target" x1="30" x2={WIDTH} y1={y(target)} y2={y(target)} />}
         <path class="trend" d={path(points) ?? ""} />
         {points.map(({ iteration, value }, index) => (
           <g key={x(index)}>

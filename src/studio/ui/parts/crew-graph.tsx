@@ -5,9 +5,8 @@ import { layOut, ROW } from "../graph-layout.js";
 import { label } from "../wording.js";
 
 export function CrewGraph({ run }: { run: RunView }): VNode {
-  const { width, height, boxes, arrows } = useMemo(() => layOut(run.graph, run.stage), [run.runId, run.stage]);
-  const ended = run.graph.nodes.filter(({ step }) => step === "finish").map(({ name }) => name);
-  const active = run.active.length > 0 || run.status === "running" ? run.active : ended;
+  const { viewBox, boxes, arrows } = useMemo(() => layOut(run.graph, run.stage), [run.runId, run.stage]);
+  const { active } = run;
   return (
     <section class={`graph ${run.status}`}>
       <h2>The crew</h2>
@@ -21,8 +20,8 @@ export function CrewGraph({ run }: { run: RunView }): VNode {
         </ol>
       )}
       <svg
-        viewBox={`0 0 ${width} ${height}`}
-        width={width}
+        viewBox={viewBox.join(" ")}
+        width={viewBox[2]}
         role="img"
         aria-label={`The graph, now at: ${active.map(label).join(", ")}`}
       >
@@ -34,18 +33,12 @@ export function CrewGraph({ run }: { run: RunView }): VNode {
           markerWidth="6"
           markerHeight="6"
           markerUnits="userSpaceOnUse"
-          orient="auto-start-reverse"
+          orient="auto"
         >
           <path d="M0 0 8 4 0 8z" />
         </marker>
-        {arrows.map(({ path, down, up, main, title }) => (
-          <path
-            key={path}
-            d={path}
-            class={main ? "arrow main" : "arrow"}
-            marker-end={down ? "url(#tip)" : undefined}
-            marker-start={up ? "url(#tip)" : undefined}
-          >
+        {arrows.map(({ path, main, title }) => (
+          <path key={path} d={path} class={main ? "arrow main" : "arrow"} marker-end="url(#tip)">
             <title>{title}</title>
           </path>
         ))}

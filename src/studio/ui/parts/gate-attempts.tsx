@@ -61,9 +61,10 @@ function Checks({ checks }: { checks: Check[] }): VNode {
   );
 }
 
-function gistOf({ checks, refusals, strategies, next }: Attempt): string {
+function gistOf({ agent, checks, refusals, strategies, next }: Attempt): string {
   const missed = checks.filter(({ passed, advisory }) => passed === false && !advisory).map(({ name }) => label(name));
   const parts = [
+    `${label(agent)}’s gate`,
     missed.length > 0 && `missed ${missed.join(", ")}`,
     refusals.length > 0 && `${refusals.length} refused`,
     strategies.length > 0 && `next: ${strategies.map(label).join(", ")}`,

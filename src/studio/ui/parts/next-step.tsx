@@ -99,7 +99,7 @@ function standingOf({ status, message, active, iterations, driven }: RunView): s
   return (
     driven?.notice ||
     (active.length > 0
-      ? `Iteration ${iterations}. At work: ${active.map(label).join(", ").toLowerCase()}.`
+      ? `${iterations > 0 ? `Iteration ${iterations}. ` : ""}At work: ${active.map(label).join(", ").toLowerCase()}.`
       : "Starting.")
   );
 }

@@ -21,7 +21,7 @@ export function Questions({ questions, sections, answers, choose }: Props): VNod
   return (
     <section class="questions">
       <h2>Questions for you</h2>
-      <p class="quiet">The crew asks rather than invent. Any that you leave empty stay open.</p>
+      <p class="quiet">The crew asks instead of inventing. Any that you leave empty stay open.</p>
       {questions.map(({ id, kind, text, section }) => {
         const where = sections.find((each) => each.id === section)?.title;
         return (
