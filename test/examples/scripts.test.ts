@@ -40,7 +40,7 @@ test("langgraph.json names a compiled graph for every built-in crew", async () =
 });
 
 test("the test in docs/library.md passes", async () => {
-  const [, sample] = /```js\n(import assert[^`]+)```/.exec(readFileSync("docs/library.md", "utf8"));
+  const [, sample] = /```js\n(import assert[\s\S]+?)```/.exec(readFileSync("docs/library.md", "utf8"));
   expect(await project({ "sample.js": `${sample}\nconsole.log(result.status);` }).node(["sample.js"])).toBe(
     "accepted\n",
   );
