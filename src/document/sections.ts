@@ -23,6 +23,7 @@ export interface Section {
 const PART_SIZE = 1500;
 const RECENT = 8;
 const recent = new Map<string, Section[]>();
+const bySlug = new WeakMap<readonly Section[], Map<string, Section>>();
 
 /** The main file's sections, then one for each other file. The result is shared: do not change it. */
 export function sectionsOf(artifact: Artifact): readonly Section[] {
@@ -143,5 +144,9 @@ function rawOf(lines: Line[]): string {
 
 /** Finds a section by its id or its title, in any letter case. */
 export function findSection(sections: readonly Section[], name: string): Section | undefined {
-  return sections.find((each) => each.id === name) ?? sections.find((each) => slug(each.title) === slug(name));
+  const byId = sections.find((each) => each.id === name);
+  if (byId) return byId;
+  const titles = bySlug.get(sections) ?? new Map(sections.map((each) => [slug(each.title), each] as const).reverse());
+  bySlug.set(sections, titles);
+  return titles.get(slug(name));
 }

@@ -1,6 +1,6 @@
 import type { Requirement, Subject } from "../crew/crew.js";
 import type { ChecklistItem, Stage } from "../crew/schema.js";
-import { type Section, subtree } from "../document/sections.js";
+import type { Section } from "../document/sections.js";
 import { hash } from "../hash.js";
 import type { Answer } from "../store/ledger.js";
 import { sectionQuoted, sourceQuoted } from "./quotes.js";
@@ -31,8 +31,11 @@ export function checklistOf(stage: Stage, required: readonly Requirement[], judg
 /** The sections that an item is about; undefined when it is about the whole document. */
 export function sectionsFor(item: Item, { required, sections }: Subject): Section[] | undefined {
   const requirement = required.find((each) => each.key === item.section);
-  const roots = sections.filter((section) => requirement?.sections.includes(section.id));
-  return requirement && [...new Set(roots.flatMap((root) => subtree(sections, root)))];
+  if (!requirement) return undefined;
+  const ids = new Set(requirement.sections);
+  // A section comes after the one that it stands under.
+  for (const { id, parent } of sections) if (parent && ids.has(parent)) ids.add(id);
+  return sections.filter((section) => ids.has(section.id));
 }
 
 /** Keeps an answer only as far as its quote bears it out. */
