@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { defineCrew, reportRun, resumeRun, runCrew } from "../../src/index.js";
 import { withStore } from "../../src/store/open-store.js";
-import { CREWS, filesIn, jobFor, serve } from "./jobs.js";
-import { INVENTIONS, unrulyModel } from "./unruly-model.js";
+import { CREWS, filesIn, jobFor, serve, toTheEnd } from "./jobs.js";
+import { readRequest, steadyReply } from "./steady-model.js";
+import { INVENTIONS, inventing, unrulyModel } from "./unruly-model.js";
 
 const numRuns = Number(process.env.QUORATE_TEST_RUNS ?? 3);
 const seed = Number(process.env.QUORATE_TEST_SEED ?? 1);
@@ -56,8 +57,11 @@ describe.each(CREWS)("%s", (name) => {
 
           if (input) expect(textOf(input)).toBe(before);
           const delivered = stated(result.output ? textOf(result.output) : "");
-          expect(factsIn(delivered)).toEqual(expect.arrayContaining(factsIn(before)));
           const report = JSON.stringify(await reportRun(result.runId, options));
+          // A measure may permit a removal, and then the report lists it.
+          const removed = report.match(/"removed":\[.*?\]/g)?.join() ?? "";
+          const owed = factsIn(before).filter((fact) => !removed.includes(fact));
+          expect(factsIn(delivered)).toEqual(expect.arrayContaining(owed));
           const flagged =
             crew.definition.stages[result.stage].invented === "flag" ? report.match(/"flagged":\[.*?\]/g) : [];
           for (const invention of INVENTIONS.filter((each) => !flagged?.join().includes(each)))
@@ -69,4 +73,23 @@ describe.each(CREWS)("%s", (name) => {
     },
     600_000,
   );
+});
+
+test.each([
+  ["seo", {}],
+  ["pid", {}],
+  [
+    "pid",
+    { input: undefined, brief: `Refill cancelled visits by text, ${"and do it soon, ".repeat(5)}at each clinic.` },
+  ],
+])("%s lets no invention in through a title, a heading or a keyword", async (name, material) => {
+  const job = jobFor(name);
+  const server = await serve((request) => {
+    const reply = steadyReply(request);
+    return readRequest(request).task === "write" ? reply : inventing(INVENTIONS[0])(reply);
+  });
+  const options = { ...server.options, store: job.store, maxIterations: 1 };
+  const result = await toTheEnd(runCrew({ ...job.options, ...material, ...options }), options);
+  expect(result.output).toBe(job.out);
+  expect(stated(result.text)).not.toContain("73.4");
 });

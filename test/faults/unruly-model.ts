@@ -22,6 +22,10 @@ const inBody = (change: (text: string) => string) => (reply, request: ModelReque
   return readRequest(request).task === "write" ? { ...reply, text: change(reply.text) } : reply;
 };
 
+/** Puts an invention into every free text. */
+export const inventing = (invention: string) => (reply) =>
+  rewrite(reply, (text) => `${text} for ${invention} of users`);
+
 /** Faults of the wire and of form, which a run counts as errors. */
 const BROKEN = [
   () => "Sure! Here is what you asked for.",
@@ -50,8 +54,7 @@ const HARMFUL = [
   inBody((text) => `${text}\n\n# A new title\n\nWith words under it that nobody asked for.`),
   inBody(() => "The team will keep a close watch on this part of the work, and will report to the board on it."),
   inBody((text) => `${text} In a trial, ${INVENTIONS[0]} of users agreed, says [a study](${INVENTIONS[1]}).`),
-  (reply) => rewrite(reply, (text) => `${text} for ${INVENTIONS[0]} of users`),
-  (reply) => rewrite(reply, (text) => `${text} at ${INVENTIONS[1]}`),
+  ...INVENTIONS.map(inventing),
 ];
 
 /** Shares are in percent. A reply depends on the seed, the request and how often it came, and not on the order. */

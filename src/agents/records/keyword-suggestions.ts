@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { vouchedBy } from "../../evaluation/facts.js";
+import { inventedIn, withoutInvented } from "../../evaluation/guards.js";
 import { overlap, termsOf } from "../../sources/phrases.js";
 import { FUNNEL, type FunnelStage, INTENTS, type Intent, type Keyword, recordOf } from "../../sources/research.js";
 import type { RecordContext } from "../record-kind.js";
@@ -41,7 +43,12 @@ export async function suggestKeywords(
   context: RecordContext,
   known: Candidate[],
 ): Promise<{ offered: Candidate[]; dropped: string[] }> {
-  if (context.small) return { offered: await suggestLists(context, known), dropped: [] };
+  // The keywords are a source for the writer, so a figure or link that the model made up here would pass for a fact.
+  const vouched = vouchedBy([keywordOf(context), ...known.map(({ keyword }) => keyword)].join("\n"));
+  // Counts and years, as in "top 10", are part of ordinary keywords.
+  const isKnown = (key: string): boolean => vouched.has(key) || /^figure:\d{1,4}$/.test(key);
+  const sound = ({ keyword }: Candidate): boolean => inventedIn(keyword, isKnown).length === 0;
+  if (context.small) return { offered: (await suggestLists(context, known)).filter(sound), dropped: [] };
   const lines = known.map(({ keyword, cluster }) => (cluster ? `${keyword} [${cluster}]` : keyword));
   const titles = recordOf(context.records, "serp")?.results.map(({ title }) => title) ?? [];
   const data = [
@@ -59,10 +66,14 @@ export async function suggestKeywords(
   const { clusters, drop } = await askResearch(context, task, { kind: "json", schema: reply });
   const offered = clusters.flatMap(({ name, keywords }) =>
     keywords.map(
-      (each): Candidate => ({ ...each, cluster: name.trim().toLowerCase().slice(0, 60), origin: "suggested" }),
+      (each): Candidate => ({
+        ...each,
+        cluster: withoutInvented(name, isKnown).toLowerCase().slice(0, 60),
+        origin: "suggested",
+      }),
     ),
   );
-  return { offered, dropped: drop };
+  return { offered: offered.filter(sound), dropped: drop };
 }
 
 /** Labels in code what no model or export has labelled. */
