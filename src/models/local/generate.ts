@@ -1,4 +1,4 @@
-import type { SequenceEvaluateOptions, Token } from "node-llama-cpp";
+import type { LlamaContextSequence, SequenceEvaluateOptions, Token } from "node-llama-cpp";
 import type { BackendReply, BackendRequest } from "../backend.js";
 import { ModelError } from "../model-error.js";
 import type { LoadedModel } from "./loaded-model.js";
@@ -17,11 +17,11 @@ export async function generate(
   request: BackendRequest,
   temperature: number,
 ): Promise<BackendReply> {
-  const { sequence, runtime } = loaded;
-  const { model } = sequence;
+  const { model, runtime } = loaded;
   request.signal.throwIfAborted();
   const plan = planReply(request);
   const prompt = loaded.tokenize(request, plan.opening);
+  const sequence = await loaded.sequenceFor(prompt);
   const room = sequence.contextSize - CONTEXT_MARGIN - prompt.length;
   const needed = Math.min(request.outputTokens, plan.limit);
   if (room < needed) {
@@ -44,7 +44,7 @@ export async function generate(
     options.repeatPenalty = { penalty: REPEAT.penalty, punishTokens: () => output.slice(-REPEAT.tokens) };
   }
 
-  const cachedTokens = await prefill(loaded, prompt.slice(0, -1), request.signal);
+  const cachedTokens = await prefill(sequence, loaded, prompt.slice(0, -1), request.signal);
   const usage = (): BackendReply["usage"] => ({
     inputTokens: prompt.length,
     outputTokens: output.length,
@@ -65,7 +65,12 @@ export async function generate(
 }
 
 /** Brings the sequence to these tokens, and returns how many it held already. */
-async function prefill({ sequence, info }: LoadedModel, tokens: Token[], signal: AbortSignal): Promise<number> {
+async function prefill(
+  sequence: LlamaContextSequence,
+  { info }: LoadedModel,
+  tokens: Token[],
+  signal: AbortSignal,
+): Promise<number> {
   await sequence.adaptStateToTokens(tokens, false);
   const cached = sequence.nextTokenIndex;
   // A batch cannot be interrupted, so a slow machine takes short ones.

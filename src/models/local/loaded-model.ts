@@ -1,9 +1,10 @@
-import type { LlamaContextSequence } from "node-llama-cpp";
+import type { LlamaModel } from "node-llama-cpp";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { ModelInfo } from "../types.js";
 import { createPromptTokenizer, type PromptTokenizer } from "./chat-prompt.js";
 import { measureSpeed } from "./measure-speed.js";
 import type { Runtime } from "./runtime.js";
+import { type SequenceChooser, sequenceChooser } from "./sequence-chooser.js";
 
 const CONTEXT = { min: 2048, max: 16_384 };
 const SMALL_PARAMETERS = 14e9;
@@ -12,10 +13,11 @@ const TINY_PARAMETERS = 1e9;
 export interface LoadedModel {
   info: ModelInfo;
   runtime: Runtime;
-  /** Holds the last request, so that the next can start from what they share. */
-  sequence: LlamaContextSequence;
+  model: LlamaModel;
+  /** A sequence holds an earlier request, so that the next can start from what they share. */
+  sequenceFor: SequenceChooser;
   tokenize: PromptTokenizer;
-  /** Gives the sequence to one request at a time. */
+  /** Gives the model to one request at a time. */
   inTurn: LimitFunction;
 }
 
@@ -34,7 +36,8 @@ export async function loadModel(runtime: Runtime, modelPath: string, name: strin
       tiny: parameters < TINY_PARAMETERS,
       speed: await measureSpeed(sequence),
     };
-    return { info, runtime, sequence, tokenize, inTurn: pLimit(1) };
+    const sequenceFor = sequenceChooser(sequence, runtime.threads);
+    return { info, runtime, model, sequenceFor, tokenize, inTurn: pLimit(1) };
   } catch (error) {
     await model.dispose();
     throw error;

@@ -35,7 +35,7 @@ function safetensors(tensors) {
 }
 
 /** The repository of a one-layer model whose attention is random and whose feed-forward layer holds CHAINS. */
-export function toyModel(repo, { type = "llama", sharded = false } = {}) {
+export function toyModel(repo, { type = "llama", sharded = false, context = 1024 } = {}) {
   const tokens = vocabulary();
   const next = successors();
   const identity = (row, column) => Number(row === column);
@@ -65,7 +65,7 @@ export function toyModel(repo, { type = "llama", sharded = false } = {}) {
       num_hidden_layers: 1,
       num_attention_heads: HEADS,
       num_key_value_heads: HEADS / 3,
-      max_position_embeddings: 1024,
+      max_position_embeddings: context,
       rms_norm_eps: 1e-6,
       rope_theta: 10_000,
       vocab_size: tokens.length,
