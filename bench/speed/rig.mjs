@@ -20,6 +20,8 @@ const QUIET = {
   OTEL_SDK_DISABLED: "true",
   ANONYMIZED_TELEMETRY: "false",
   MASTRA_TELEMETRY_DISABLED: "1",
+  MASTRA_OFFLINE: "true",
+  MASTRA_AUTO_REFRESH_PROVIDERS: "false",
   LANGSMITH_TRACING: "false",
   LANGCHAIN_TRACING_V2: "false",
 };
@@ -33,7 +35,7 @@ export async function openRig(dist) {
   const failed = once(server, "exit").then(() => Promise.reject(new Error("The stand-in model has stopped.")));
   const heard = async () => (await Promise.race([once(server, "message"), failed]))[0];
   const url = await heard();
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(OPENAI_|QUORATE_(?!CACHE|MODELS))/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(OPENAI_|QUORATE_(?!MODELS|THREADS))/.test(name));
   const env = { ...Object.fromEntries(inherited), ...QUIET, OPENAI_BASE_URL: url, OPENAI_API_KEY: "none" };
   let recorded;
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 import crewai
 from crewai import LLM, Agent
+from crewai.events.event_listener import event_listener
 from crewai.flow.flow import Flow, listen, or_, router, start
 from crewai.flow.persistence import SQLiteFlowPersistence, persist
 from pydantic import BaseModel, Field
@@ -86,10 +87,12 @@ class State(BaseModel):
     sections: dict[str, str] = {}
     analysis: Analysis | None = None
     ballots: list[Ballot] = []
-    iteration: int = 0
+    iteration: int = -1
 
 
-MODEL = LLM(model="stand-in", provider="openai", base_url=JOB["url"], api_key="none")
+# Drawing its panels would count against it, and no other contestant prints.
+event_listener.formatter.verbose = False
+MODEL = LLM(model="stand-in", provider="openai", base_url=JOB["url"], api_key="none", context_window_size=128_000)
 AGENTS = {
     name: Agent(role=name, goal="Refine the document.", backstory=PLAN["system"], llm=MODEL)
     for name in [*REVIEWERS, "writer"]
@@ -100,14 +103,15 @@ AGENTS = {
 class Refine(Flow[State]):
     async def ask(self, name, schema, instruction):
         document = "\n\n".join(f"@@ {key}\n{text}" for key, text in self.state.sections.items())
-        prompt = f"<document>\n{document}\n</document>{instruction}"
+        prompt = f"\n<document>\n{document}\n</document>{instruction}"
         return (await AGENTS[name].kickoff_async(prompt, response_format=schema)).pydantic
 
     @start()
     async def analyse(self):
         self.state.analysis = await self.ask("analyst", Analysis, PLAN["analyse"])
 
-    @listen("again")
+    # With no ballots yet it has nothing to write, so the first round only reviews.
+    @listen(or_(analyse, "again"))
     async def write(self):
         self.state.iteration += 1
         instructions = PLAN["rounds"][self.state.iteration]["write"]
@@ -116,7 +120,7 @@ class Refine(Flow[State]):
         for key, draft in zip(keys, drafts):
             self.state.sections[key] = self.state.sections[key].split("\n")[0] + "\n\n" + draft.text
 
-    @listen(or_(analyse, write))
+    @listen(write)
     async def review(self):
         instructions = PLAN["rounds"][self.state.iteration]["review"]
         self.state.ballots = await asyncio.gather(*(self.ask(name, Ballot, instructions[name]) for name in REVIEWERS))
