@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { inSpeed, openRig } from "./rig.mjs";
 
-const PARTS = ["latency", "overhead", "writer", "prefix", "score", "store", "memory", "workers"];
+/** The last two take longest and time nothing, so they run side by side. */
+const TURNS = [["latency"], ["overhead"], ["score"], ["workers"], ["writer"], ["store"], ["prefix", "memory"]];
+const PARTS = TURNS.flat();
 const BUILD = ".dist-bench";
 
 const { positionals, values } = parseArgs({
@@ -21,22 +23,27 @@ if (positionals.some((part) => !PARTS.includes(part)) || !/^local(:|$)/.test(val
 const root = inSpeed("../..");
 execFileSync(process.execPath, ["scripts/build.mjs", BUILD], { cwd: root, stdio: ["ignore", 2, 2] });
 const rig = await openRig(join(root, BUILD));
-const rows = [];
-for (const part of positionals.length > 0 ? positionals : PARTS) {
+
+async function rowsOf(part) {
   const start = performance.now();
   try {
-    const { measure } = await import(`./parts/${part}.mjs`);
-    for (const { name, figure, target, met } of await measure(rig, values)) {
-      rows.push([name, figure, target, met ? "met" : "**missed**"]);
-      console.error(`${name}: ${figure}`);
-    }
+    const results = await (await import(`./parts/${part}.mjs`)).measure(rig, values);
+    for (const { name, figure } of results) console.error(`${name}: ${figure}`);
+    return results.map(({ name, figure, target, met }) => [name, figure, target, met ? "met" : "**missed**"]);
   } catch (error) {
     // One part that cannot run does not cost the figures of the others.
     console.error(error.message);
-    rows.push([part, "The part failed", "", "**not measured**"]);
     process.exitCode = 1;
+    return [[part, "The part failed", "", "**not measured**"]];
+  } finally {
+    console.error(`  ${part} took ${((performance.now() - start) / 1000).toFixed(0)} s`);
   }
-  console.error(`  ${part} took ${((performance.now() - start) / 1000).toFixed(0)} s`);
+}
+
+const rows = [];
+for (const turn of TURNS) {
+  const wanted = turn.filter((part) => positionals.length === 0 || positionals.includes(part));
+  rows.push(...(await Promise.all(wanted.map(rowsOf))).flat());
 }
 rig.close();
 

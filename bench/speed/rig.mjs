@@ -54,13 +54,17 @@ export async function openRig(dist) {
   }
 
   /** One run of Quorate as the server saw it. */
-  async function reference() {
-    if (recorded) return recorded;
+  function reference() {
+    recorded ??= record();
+    return recorded;
+  }
+
+  async function record() {
     await model({ record: true });
     await work(contestant("quorate"), { documents: [pidSections(0)] });
-    recorded = await model();
-    if (recorded.calls !== CALLS) throw new Error(`The workload took ${recorded.calls} calls, not ${CALLS}.`);
-    return recorded;
+    const tally = await model();
+    if (tally.calls !== CALLS) throw new Error(`The workload took ${tally.calls} calls, not ${CALLS}.`);
+    return tally;
   }
 
   /** Gives a contestant `runs` documents in turn, and refuses a result unless it did the same work as Quorate. */

@@ -4,8 +4,6 @@ import { findBase, mayShare } from "./find-base.js";
 import { type Base, pack, storable } from "./packed-text.js";
 import type { Batch } from "./store.js";
 
-/** How many characters of prompt parts a writer keeps, to know them again without hashing. */
-const REMEMBERED = 1_000_000;
 const MOST_BASES = 8;
 
 const INSERT_BLOB = "INSERT INTO quorate.blobs VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
@@ -19,8 +17,6 @@ export class BatchWriter {
   private last: Promise<unknown> = Promise.resolve();
   private readonly blobs = new Set<string>();
   private readonly prompts = new Set<string>();
-  private readonly names = new Map<string, string>();
-  private remembered = 0;
   /** Blobs that are stored for certain. A blob is deleted only with its whole run, so others may lean on it. */
   private bases: Base[] = [];
 
@@ -39,7 +35,8 @@ export class BatchWriter {
     const rows: Statement[] = [];
     for (const call of batch.calls ?? []) {
       const prompt = call.prompt.map((part) => {
-        const name = this.nameOf(part);
+        // As UTF-8, parts that differ only in a lone surrogate would share a name.
+        const name = hash(Buffer.from(part, "utf16le"));
         prompts.set(name, part);
         return name;
       });
@@ -96,19 +93,5 @@ export class BatchWriter {
         if (bases.length > MOST_BASES) bases.shift();
         return [sql, this.runId, name, pack(text, base)];
       });
-  }
-
-  private nameOf(part: string): string {
-    const known = this.names.get(part);
-    if (known) return known;
-    if (this.remembered > REMEMBERED) {
-      this.names.clear();
-      this.remembered = 0;
-    }
-    // As UTF-8, parts that differ only in a lone surrogate would share a name.
-    const name = hash(Buffer.from(part, "utf16le"));
-    this.names.set(part, name);
-    this.remembered += part.length;
-    return name;
   }
 }

@@ -1,11 +1,14 @@
 // Runs many documents side by side on one store, and prints the memory used after the first of them and after all.
 import { readFileSync } from "node:fs";
 import { setImmediate as tick } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import { pidSections } from "../document.mjs";
 import { open } from "./quorate.mjs";
 
 const job = JSON.parse(readFileSync(process.argv[2], "utf8"));
+// As `quorate batch` and `quorate worker` do.
+(await import(pathToFileURL(`${job.dist}/cli/heap-growth.js`))).limitHeapGrowth();
 const { run, close } = await open(job);
 
 async function memoryAfter(from, to) {

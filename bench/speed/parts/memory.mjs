@@ -1,7 +1,9 @@
 import { inSpeed } from "../rig.mjs";
 
-export async function measure({ model, work }, { short }) {
+export async function measure({ model, reference, work }, { short }) {
   const [first, runs, width] = short ? [6, 12, 6] : [200, 1000, 100];
+  // The part beside this one needs the server for that run alone.
+  await reference();
   await model();
   const command = [process.execPath, "--expose-gc", inSpeed("contestants/many-runs.mjs")];
   const { early, late } = await work(command, { first, runs, width });

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { pidSections, pidText } from "../document.mjs";
 import { inSpeed } from "../rig.mjs";
 
@@ -24,7 +25,9 @@ export async function measure({ reference, work }, { model, short }) {
   const reviews = (await reference()).transcript.filter(({ task }) => task === "review");
   const panels = Array.from({ length: reviews.length / PANEL }, (_, at) => reviews.slice(PANEL * at, PANEL * (at + 1)));
   const text = pidText(pidSections(0).slice(0, short ? 1 : undefined));
-  const local = await work([process.execPath, inSpeed("contestants/local-panel.mjs")], { model, text });
+  // One core is left to the part beside this one.
+  const env = { QUORATE_THREADS: String(Math.max(1, availableParallelism() - 1)) };
+  const local = await work([process.execPath, inSpeed("contestants/local-panel.mjs")], { model, text }, env);
   return [
     row("Common prefix of a panel's prompts", Math.min(...panels.map(sharedShare)), `least of ${panels.length} panels`),
     row(

@@ -14,6 +14,7 @@ export function batchCommand(program: Command): void {
     .argument("<input...>", "files, or folders of documents")
     .action(async (crew: string, inputs: string[], { json, strict, ...flags }: Flags) => {
       const signal = interruptSignal();
+      (await import("../heap-growth.js")).limitHeapGrowth();
       const [{ runBatch }, display] = await Promise.all([
         import("../../queue/batch.js"),
         import("../batch-display.js"),

@@ -18,6 +18,7 @@ export function workerCommand(program: Command): void {
     .option("--base-url <url>", "for runs that name no server; its key is OPENAI_API_KEY")
     .action(async ({ json, ...flags }: StoreFlags & Omit<WorkerOptions, "store">) => {
       const signal = interruptSignal();
+      (await import("../heap-growth.js")).limitHeapGrowth();
       const { startWorker } = await import("../../queue/worker.js");
       let toldAt = 0;
       const worker = await startWorker({
