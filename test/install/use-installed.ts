@@ -21,7 +21,8 @@ const model = scriptedModel({
 
 const crew = defineCrew({ extends: "pid", maxIterations: 1 });
 const result: RunResult = await runCrew({ crew, input: "initiative.md", out: "library.md", model, store: "memory" });
-assert.equal(result.exitReason, "needs_input");
+assert.equal(result.exitReason, "max_iterations");
+assert.match(readFileSync("library.md", "utf8"), /open question: What goes here/);
 assert.ok(createCrewGraph(crew).compile());
 // @ts-expect-error The types must have arrived: were they missing, any option would do.
 const _wrong = () => runCrew({ crew, maxIterations: "many" });
