@@ -56,7 +56,10 @@ export function reviewSheet(result: RunResult, pending: Pending, diff: string): 
       ),
     block(
       "Open feedback",
-      result.openFeedback.map(({ priority, text }) => `${style.dim(priority)} ${text}`),
+      result.openFeedback.map(
+        ({ priority, text, declinedBecause }) =>
+          `${style.dim(priority)} ${text}${declinedBecause ? ` (The writer declined: ${declinedBecause})` : ""}`,
+      ),
       6,
     ),
     questions,

@@ -59,7 +59,8 @@ export interface RunResult {
   /** The decision that is open, when the run waits or has stopped. */
   pending: Pending | null;
   questions: OpenQuestion[];
-  openFeedback: { id: string; priority: Priority; section: string | null; text: string }[];
+  /** `declinedBecause` is the writer's reason for not doing a person's `must`. */
+  openFeedback: { id: string; priority: Priority; section: string | null; text: string; declinedBecause?: string }[];
   /** Targets missed and reviewers' `must` items left open in an accepted version. */
   reservations: string[];
   /** The likeliest reasons that the work would be turned down. */

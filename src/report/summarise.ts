@@ -58,7 +58,13 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     files: Object.keys(run.written).map(shown),
     pending: isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null,
     questions,
-    openFeedback: open.map(({ id, priority, section, text }) => ({ id, priority, section, text })),
+    openFeedback: open.map(({ id, priority, section, text, declinedBecause }) => ({
+      id,
+      priority,
+      section,
+      text,
+      ...(declinedBecause ? { declinedBecause } : {}),
+    })),
     reservations: run.status === "accepted" ? reservations : [],
     objections: inTurn(ballots.map((ballot) => ballot.objections)).slice(0, stage?.panel.objections),
     waived: Object.keys(ledger.settled).flatMap((key) =>

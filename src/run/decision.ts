@@ -2,6 +2,7 @@ import { z } from "zod";
 import { checkText } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { lineage } from "../evaluation/best-version.js";
+import { editHash } from "../steps/decide.js";
 import type { Decision, Ledger } from "../store/ledger.js";
 
 const words = z.string().trim().min(1, "must not be empty").max(100_000);
@@ -59,6 +60,7 @@ export function checkDecision(given: unknown, ledger: Ledger): Decision {
 }
 
 function repeats(decision: Decision, { decisions }: Ledger): boolean {
+  if (decision.type === "edit") return decisions.at(-1)?.edit === editHash(decision);
   const last = decisions.at(-1)?.decision;
   const gist = ({ at: _, ...rest }: Decision): string => JSON.stringify(rest);
   return last !== undefined && decision.type !== "continue" && gist(last) === gist(decision);

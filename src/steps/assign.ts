@@ -49,6 +49,10 @@ export async function assign(
   const locked = lockedSections(stage, subject.sections);
   for (const name of stage.locked.filter((each) => !findSection(subject.sections, each)))
     session.warn(`There is no section “${name}” to lock in the stage ${ledger.stage}.`);
+  for (const { id, source, section } of openFeedback(ledger)) {
+    if (source === "user" && locked.has(section ?? ""))
+      session.warn(`Your feedback ${id} is on the locked section “${section}”, so it stays open. Edit it yourself.`);
+  }
   const refused = new Map(ledger.attempt > 0 ? ledger.refusals.map((each) => [each.section, each.reason]) : []);
   const all = mendable(stage, ledger, subject);
   const failing = currentVersion(ledger)?.gate?.passed === false;

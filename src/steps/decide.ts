@@ -6,6 +6,7 @@ import { findSection, sectionsOf } from "../document/sections.js";
 import { currentVersion, lineage } from "../evaluation/best-version.js";
 import { raise } from "../evaluation/feedback.js";
 import { splitFeedback } from "../evaluation/split-feedback.js";
+import { hash } from "../hash.js";
 import type { Decision, Feedback, FeedbackInput, Ledger } from "../store/ledger.js";
 import { applyAnswers } from "./answers.js";
 import { openPause } from "./conclude.js";
@@ -18,14 +19,21 @@ import { addVersion, takeStock } from "./versions.js";
 /** Applies a person's decision, which `checkDecision` has let in, to the version that they were shown. */
 export async function decideStep(session: Session, ledger: Ledger, decision: Decision): Promise<void> {
   const { iteration, current: version, pause } = ledger;
-  // The edited text is in its version; the log of decisions need not hold it again.
-  const logged = decision.type === "edit" ? { type: decision.type, text: "", at: decision.at } : decision;
-  ledger.decisions.push({ pause: pause?.id ?? "", version, iteration, at: new Date().toISOString(), decision: logged });
+  // The edited text is in its version; the log of decisions keeps only a hash, by which a repeat is known.
+  const logged =
+    decision.type === "edit"
+      ? { decision: { type: decision.type, text: "", at: decision.at }, edit: editHash(decision) }
+      : { decision };
+  ledger.decisions.push({ pause: pause?.id ?? "", version, iteration, at: new Date().toISOString(), ...logged });
   Object.assign(ledger, { pause: undefined, outcome: undefined, attempt: 0, tried: false, refusals: [] });
   const known = ledger.feedback.length;
   await carryOut(session, ledger, decision);
   const feedback = ledger.feedback.slice(known).filter((item) => item.source === "user");
   session.emit("review:resume", { iteration, feedback });
+}
+
+export function editHash({ text, files }: Extract<Decision, { type: "edit" }>): string {
+  return hash(JSON.stringify([text, files]));
 }
 
 async function carryOut(session: Session, ledger: Ledger, decision: Decision): Promise<void> {

@@ -255,7 +255,15 @@ export interface Ledger {
   settled: Record<string, "waived" | "unknown">;
   /** The accepted version of each finished stage. */
   accepted: Record<string, string>;
-  decisions: { pause: string; version: string | null; iteration: number; at: string; decision: Decision }[];
+  /** `edit` is the hash of an edit, whose text is not kept here. */
+  decisions: {
+    pause: string;
+    version: string | null;
+    iteration: number;
+    at: string;
+    decision: Decision;
+    edit?: string;
+  }[];
   /** How many pauses there have been. */
   pauses: number;
   pause?: Pause;
