@@ -48,6 +48,8 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     if (stage.approval)
       decision.text = decision.text.replace(/^---\ndraft: true\n---\n\n|(?<=^\ufeff?---\r?\n)draft: true\r?\n/, "");
     (await RECORDS[stage.record ?? ""]?.())?.parse(decision.text);
+    // A repeat is known by the text as it was applied, which is without the run's own additions.
+    if (decision.text.trim()) checkDecision({ ...decision, at: given?.at }, ledger);
   }
 
   if (decision) {

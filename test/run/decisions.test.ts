@@ -35,3 +35,10 @@ test("a person's must that the writer declines stays open, with the reason", asy
     expect.objectContaining({ text: "Name the owner.", declinedBecause: "No source names one." }),
   );
 });
+
+test("an edited draft sent twice is known, though its draft mark is taken off", async () => {
+  const { resume } = await runScripted(script, { crew: panelCrew({ maxIterations: 1, approval: true }) });
+  const edit = { type: "edit", text: `---\ndraft: true\n---\n\n${NOTE.replace("files.", "files, at last.")}` };
+  await resume(edit);
+  await expect(resume(edit)).rejects.toThrow(/already applied/);
+});
