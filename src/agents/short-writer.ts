@@ -49,7 +49,8 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   }
   if (current === "") {
     const view = { words, asks: [notes, asks].filter(Boolean).join(" ") };
-    const text = await ask("draft", view, { kind: "text", lines: Math.ceil(words / 15) + 2 }, Math.ceil(words * 1.6));
+    const reply = await ask("draft", view, { kind: "text", lines: Math.ceil(words / 15) + 2 }, Math.ceil(words * 1.6));
+    const text = unwrapped(reply);
     return [strict ? withoutInventions(text, commission) : text, "Wrote the section."];
   }
 
@@ -70,7 +71,7 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
     const view = { current, asks: `${asks} ${commission.instructions}`.trim() };
     const prefix = target === "front-matter" ? "---\n" : undefined;
     const text = await ask("rewrite", view, { kind: "text", prefix }, 200 + Math.ceil(current.length / 2));
-    return [text.replace(/<\/?data>/g, "").trim() || current, "Rewrote the section."];
+    return [unwrapped(text) || current, "Rewrote the section."];
   }
   // A line of prose would break a script.
   if (code) return [current, "Left as it was."];
@@ -127,6 +128,12 @@ async function reword(ask: Ask, line: string, asks: string, { isKnown }: Commiss
   const kept = vouchedBy(better);
   const loses = wordsOf(better).length < wordsOf(line).length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));
   return loses || inventedIn(better, isKnown).length > 0 ? line : lead + better;
+}
+
+/** Small models announce their text and put it in quotes, which would get the whole edit refused. */
+function unwrapped(reply: string): string {
+  const text = reply.replace(/<\/?data>|^Here(?:'s| is) [^\n]{0,80}:$/gm, "").trim();
+  return /^"[^"]*"?$/.test(text) ? text.replaceAll('"', "") : text;
 }
 
 function withoutInventions(text: string, { isKnown }: Commission): string {

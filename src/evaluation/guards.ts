@@ -35,7 +35,7 @@ export interface Verdict {
 const ELISION =
   /\b(?:rest|remainder|remaining \w+|everything else|other \w+)\b[^.\n]{0,40}\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same)|[[(<](?:\.{3}|…)? ?(?:unchanged|same as (?:above|before)|existing (?:content|text)|content continues|truncated)|^[ \t]*\[(?:\.{3}|…)\][ \t]*$/im;
 const CHATTER =
-  /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai\b|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
+  /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new|draft)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai\b|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
 const NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
 /** Below this many words, halving a section is ordinary editing. */
 const SHORT_SECTION = 16;

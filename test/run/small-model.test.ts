@@ -48,3 +48,10 @@ test("a line that runs on is done without", async () => {
   expect(result.text).toMatch(/## Success Metrics\n\n- \[open question:/);
   expect(result.text).not.toContain("And so on");
 });
+
+test("a draft comes without the announcement and the quotes around it", async () => {
+  const outline = { outline: [{ heading: "Use", notes: "How to use it." }] };
+  const drafting = { outline, draft: 'Here\'s the draft:\n\n"Press the button."', vote: { answer: "Yes" } };
+  const { result } = await runScripted(drafting, { crew: "doc", input: undefined, brief: "A guide", small: true });
+  expect(result.text).toBe("# Draft\n\n## Use\n\nPress the button.\n");
+});
