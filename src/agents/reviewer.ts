@@ -7,6 +7,7 @@ import type { Review } from "./review.js";
 import { shortBallot } from "./short-reviewer.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
 
+const PRIORITIES = ["must", "should", "could"] as const;
 const SCORE = { yes: 1, partly: 0.5, no: 0 };
 
 // The return type is the schema's own, which says more than an annotation could.
@@ -21,7 +22,7 @@ function ballotSchema(items: string[], feedback: string[], sections: string[]) {
         newSection: z.string().nullable(),
         quote: z.string().nullable(),
         text: z.string(),
-        priority: z.enum(["must", "should", "could"]),
+        priority: z.enum(PRIORITIES),
         remove: z.boolean(),
         needsAnswer: z.boolean(),
       }),
@@ -69,6 +70,7 @@ export async function castBallot(speaker: Speaker, review: Review): Promise<Ball
     })),
     feedback: reply.feedback
       .filter((each) => each.text.trim())
+      .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority))
       .slice(0, 5)
       .map(({ section, newSection, quote, text, priority, remove, needsAnswer }) => ({
         section: section ?? (newSection ? `new:${newSection}` : null),

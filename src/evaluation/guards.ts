@@ -9,7 +9,6 @@ export interface ProposedEdit {
   after: string;
   /** The headings that a model made up to go with it. */
   headings?: string;
-  locked?: boolean;
   /** A script or data file, whose numbers are not claims. */
   code?: boolean;
   /** It holds only a template's guidance, so nothing in it is the author's. */
@@ -32,8 +31,9 @@ export interface Verdict {
   flagged: string[];
 }
 
+/** A note about the text itself. "Pricing for other plans is unchanged" is a statement, and is let in. */
 const ELISION =
-  /\b(?:rest|remainder|remaining \w+|everything else|other \w+)\b[^.\n]{0,40}\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same)|[[(<](?:\.{3}|…)? ?(?:unchanged|same as (?:above|before)|existing (?:content|text)|content continues|truncated)|^[ \t]*\[(?:\.{3}|…)\][ \t]*$/im;
+  /(?:\b(?:rest|remainder|remaining|other) (?:of (?:the|this) )?(?:section|document|text|content)s?\b[^.\n]{0,40}|(?:^\W{0,6}|[[(])(?:the )?(?:rest|remainder|everything else) (?:is |left )?|[[(](?:remaining|other) \w+ )\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same)|[[(<](?:\.{3}|…)? ?(?:unchanged|same as (?:above|before)|existing (?:content|text)|content continues|truncated)|^[ \t]*\[(?:\.{3}|…)\][ \t]*$/im;
 const CHATTER =
   /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new|draft)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai\b|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
 const NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
@@ -92,11 +92,10 @@ function judge(edit: ProposedEdit, others: readonly ProposedEdit[], rules: Guard
   return { reasons, removed: textsOf(missing), flagged: textsOf(invented) };
 }
 
-function faultsOfForm({ before, after, locked, code, target }: ProposedEdit): string[] {
+function faultsOfForm({ before, after, code, target }: ProposedEdit): string[] {
   const brings = (pattern: RegExp): boolean => pattern.test(after) && !pattern.test(before);
   const breaks = (text: string): boolean => readLines(`${text}\n\n# end`).at(-1)?.kind !== "heading";
   const faults: [boolean, string][] = [
-    [locked === true, "The section is locked."],
     [brings(ELISION), "It leaves text out with a note such as “rest unchanged”. Write the whole section."],
     [brings(CHATTER), "It holds chatter or reasoning. Write only the section's text."],
     [!code && breaks(after) && !breaks(before), "It leaves a code block or a comment open."],

@@ -34,6 +34,8 @@ describe("refused", () => {
     ["a tenth of the body", LONG, "We phone.", /more than half/],
     ["a body traded for a question", LONG, `[open question: ${LONG}]`, /more than half/],
     ["an elision", "One.", "One, better.\n\n(rest of the section unchanged)", /leaves text out/],
+    ["a bare elision", "One.", "One, better.\n\n... rest unchanged", /leaves text out/],
+    ["an elided table", "One.", "One. [other rows unchanged]", /leaves text out/],
     ["chatter", "One.", "Sure! Here is the revised section:\n\nOne.", /chatter/],
     ["reasoning", "One.", "<think>hm</think> One.", /chatter/],
     ["an open fence", "One.", "One.\n\n```js\nlet a", /open/],
@@ -71,6 +73,7 @@ describe("let in", () => {
       "It should be fast. [proposed: under 2 seconds] [open question: 95% or 99%?]",
     ],
     ["a filled placeholder", "Owner: [name, 2-3 words]. TBD", "Owner: the support lead."],
+    ["scope that stays", "We add exports.", "We add exports. Pricing for other plans remains the same."],
     ["a reworded cell", TABLE, TABLE.replace("few", "a handful")],
   ])("%s", (_, before, after) => {
     expect(guard({ before, after })).toEqual([""]);
