@@ -43,11 +43,11 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   if (requirement && hollow && !feedback.some((item) => item.source === "user")) {
     const sourced = subject.sources.some(({ kind }) => ["context", "search", "tool"].includes(kind));
     const questions = requirement.questions.map((question) => `- ${marker("question", question)}`);
-    if (requirement.evidence && !sourced) return [questions.join("\n"), "Asked for the facts that it needs."];
+    if (requirement.evidence && !sourced) return [appended(current, questions), "Asked for the facts that it needs."];
     const lines = await bullets(ask, requirement.questions.join(" "), 2, commission, strict);
-    return [[...lines, ...questions.slice(0, lines.length ? 1 : 2)].join("\n"), "Started the section."];
+    return [appended(current, [...lines, ...questions.slice(0, lines.length ? 1 : 2)]), "Started the section."];
   }
-  if (current === "") {
+  if (current === "" && !(propose && requirement)) {
     const view = { words, asks: [notes, asks].filter(Boolean).join(" ") };
     const reply = await ask("draft", view, { kind: "text", lines: Math.ceil(words / 15) + 2 }, Math.ceil(words * 1.6));
     const text = unwrapped(reply);
@@ -67,7 +67,7 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   }
   const asked = feedback.some((item) => item.source === "user" || item.priority === "must");
   const code = target.startsWith("file:") && !/\.(md|mdx|markdown|txt)$/i.test(target);
-  if (target === "front-matter" || ((asked || code) && current.length <= SHORT_TEXT)) {
+  if (target === "front-matter" || ((asked || code) && current !== "" && current.length <= SHORT_TEXT)) {
     const view = { current, asks: `${asks} ${commission.instructions}`.trim() };
     const prefix = target === "front-matter" ? "---\n" : undefined;
     const text = await ask("rewrite", view, { kind: "text", prefix }, 200 + Math.ceil(current.length / 2));
@@ -76,8 +76,13 @@ async function compose(ask: Ask, assignment: Assignment, commission: Commission)
   // A line of prose would break a script.
   if (code) return [current, "Left as it was."];
   const lines = await bullets(ask, asks, Math.min(2, feedback.length), commission, propose);
+  return [appended(current, lines), "Added to the section."];
+}
+
+/** Whatever stood there stays: a few words may be a template's, but may be the author's. */
+function appended(current: string, items: string[]): string {
   const gap = /(^|\n)[-*+] [^\n]*$/.test(current.slice(-2000)) ? "\n" : "\n\n";
-  return [lines.length ? current + gap + lines.join("\n") : current, "Added to the section."];
+  return [current, items.join("\n")].filter(Boolean).join(gap);
 }
 
 async function bullets(

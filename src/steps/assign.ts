@@ -93,7 +93,9 @@ export function assignmentFor(target: string, subject: Subject): Assignment {
   const requirement = subject.required.find((each) => (section ? each.sections[0] === target : each.title === title));
   const current = section ? contentOf(section) : "";
   const level = section?.level ?? (target.startsWith("new:") ? sectionLevel(subject.sections) : 0);
-  const hollow = current === "" || (requirement !== undefined && fillOf(requirement, subject.sections) === "empty");
+  // A heading with nothing under it but filled subsections is not hollow.
+  const fill = requirement && fillOf(requirement, subject.sections);
+  const hollow = fill === "empty" || (current === "" && fill !== "filled");
   return { target, title, level, current, requirement, hollow, feedback: [] };
 }
 
