@@ -62,7 +62,7 @@ describe("names of sections", () => {
     const { resume } = await draft({}, { locked: ["Props"] });
     const result = await resume(revise(["props", "states"].map((section) => ({ section, text: "More." }))));
     expect(result.text).toMatch(/about props\.\n[\s\S]*about states\. More\./);
-    expect(result.warnings).toEqual([]);
+    expect(result.warnings).toEqual([expect.stringContaining("locked section “props”, so it stays open")]);
   });
 
   test("a lock that names no section is refused on an input, and is a warning on a draft", async () => {
