@@ -66,7 +66,7 @@ async function fill(speaker: Speaker, review: Review): Promise<Ballot> {
     reason: ready
       ? "Nothing that I checked is missing."
       : unmet
-        ? `Not met: ${unmet}`
+        ? `Still open: ${unmet}`
         : "It is not ready for its readers.",
     answers,
     rulings,

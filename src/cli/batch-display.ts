@@ -1,9 +1,10 @@
 import { createLogUpdate } from "log-update";
 import { addUsage, NO_USAGE } from "../models/usage.js";
+import { plural } from "../plural.js";
 import { type BatchItem, isUnderWay } from "../queue/batch-item.js";
 import { figure } from "../report/score-rows.js";
 import type { RunEvent } from "../store/events.js";
-import { block, duration, oneLine, paragraphs, plural, table, usageLine } from "./layout.js";
+import { block, duration, oneLine, paragraphs, table, usageLine } from "./layout.js";
 import { commandLine } from "./next-commands.js";
 import { statusMark } from "./summary.js";
 import { isLive, printable, printNote, style } from "./terminal.js";

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Usage } from "../models/types.js";
+import { plural } from "../plural.js";
 import { figure, type ScoreRow } from "../report/score-rows.js";
 import type { Check, Scores } from "../store/ledger.js";
 import { style } from "./terminal.js";
@@ -78,10 +79,6 @@ export function usageLine({ calls, inputTokens, outputTokens, estimated, cost }:
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function colourDiff(diff: string): string {

@@ -1,6 +1,7 @@
+import { plural } from "../plural.js";
 import { figure } from "../report/score-rows.js";
 import type { RunEvent } from "../store/events.js";
-import { block, checkLine, oneLine, plural, scoreLine, wrap } from "./layout.js";
+import { block, checkLine, oneLine, scoreLine, wrap } from "./layout.js";
 import { style } from "./terminal.js";
 
 const FINDINGS_SHOWN = 8;

@@ -1,8 +1,9 @@
 import { diffRun } from "../inspect.js";
 import type { StoreOption } from "../options.js";
+import { plural } from "../plural.js";
 import type { Pending, RunResult } from "../report/result.js";
 import { figure } from "../report/score-rows.js";
-import { block, checkLine, colourDiff, paragraphs, plural, wrap } from "./layout.js";
+import { block, checkLine, colourDiff, paragraphs, wrap } from "./layout.js";
 import { voteMark } from "./progress-lines.js";
 import { questionLine, scoresBlock } from "./summary.js";
 import { printable, style } from "./terminal.js";

@@ -2,11 +2,12 @@ import { basename } from "node:path";
 import { isCancel, multiselect, select, text } from "@clack/prompts";
 import { messageOf } from "../errors.js";
 import type { StoreOption } from "../options.js";
+import { plural } from "../plural.js";
 import type { OpenQuestion, Pending, RunResult } from "../report/result.js";
 import type { Decision } from "../store/ledger.js";
 import { revision } from "./decision-flags.js";
 import { editDecision, editedOutputs } from "./edit-decision.js";
-import { oneLine, plural } from "./layout.js";
+import { oneLine } from "./layout.js";
 import { changedLines, reviewSheet } from "./review-sheet.js";
 import { printable, printNote, printProblem } from "./terminal.js";
 

@@ -1,4 +1,5 @@
 import type { ExitAction, Stage } from "../crew/schema.js";
+import { plural } from "../plural.js";
 import type { Scores } from "../store/ledger.js";
 import { missedTargets } from "./scores.js";
 
@@ -71,7 +72,7 @@ const RULES: Record<Exclude<Exit["reason"], "gate_escalation">, Rule> = {
   diminishing_returns: (now) =>
     (gainOf(now) ?? Number.POSITIVE_INFINITY) < (now.stage.exits.diminishing_returns?.gain ?? 0) &&
     `The score rose by only ${gainOf(now)}.`,
-  max_iterations: ({ iteration, cap }) => iteration >= cap && `The cap of ${cap} iteration(s) is reached.`,
+  max_iterations: ({ iteration, cap }) => iteration >= cap && `The cap of ${plural(cap, "iteration")} is reached.`,
 };
 
 export function findExit(standing: Standing): Exit | undefined {

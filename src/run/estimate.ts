@@ -1,5 +1,6 @@
 import type { Stage } from "../crew/schema.js";
 import type { ModelInfo } from "../models/types.js";
+import { plural } from "../plural.js";
 
 /** A rough time for a model whose speed is known, from what a small model reads and writes in a review and a try. */
 export function estimate({ speed }: ModelInfo, stage: Stage, characters: number): string | undefined {
@@ -8,7 +9,7 @@ export function estimate({ speed }: ModelInfo, stage: Stage, characters: number)
   const read = characters / 3 + 35 * questions + 600;
   const written = 6 * questions + 350;
   const minutes = Math.ceil((read / speed.input + written / speed.output) / 60);
-  return `about ${minutes} minute${minutes === 1 ? "" : "s"} an iteration`;
+  return `about ${plural(minutes, "minute")} an iteration`;
 }
 
 export function tinyWarning({ name }: ModelInfo): string {

@@ -9,6 +9,7 @@ import { ModelError } from "../models/model-error.js";
 import type { CallRecord, Journal } from "../models/types.js";
 import { addUsage, NO_USAGE } from "../models/usage.js";
 import type { DriveOptions } from "../options.js";
+import { plural } from "../plural.js";
 import type { Emit, RunEvent } from "../store/events.js";
 import type { Ledger } from "../store/ledger.js";
 import type { Batch, Lease, RunRecord, RunSettings, RunStore } from "../store/store.js";
@@ -211,7 +212,10 @@ export class RunSession implements GraphSession {
     if (!(error instanceof ModelError) || error.fatal) throw error;
     this.emit("model:error", { agent, fault: error.fault, message: error.message });
     if (++this.errors < this.crew.definition.limits.errors) return error.message;
-    throw new Halt("error_threshold", `${this.errors} model error(s) in one iteration. The last: ${error.message}`);
+    throw new Halt(
+      "error_threshold",
+      `${plural(this.errors, "model error")} in one iteration. The last: ${error.message}`,
+    );
   }
 
   async close(): Promise<void> {

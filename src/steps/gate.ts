@@ -4,6 +4,7 @@ import { lineage } from "../evaluation/best-version.js";
 import { checklistOf, targetOf } from "../evaluation/checklist.js";
 import { checkGate, describeCheck, hasJudgedThresholds, missedChecks, strategiesFor } from "../evaluation/gate.js";
 import { computeScores } from "../evaluation/scores.js";
+import { plural } from "../plural.js";
 import type { Attempt, Ballot, Ledger } from "../store/ledger.js";
 import { conclude } from "./conclude.js";
 import { insist, type Session } from "./session.js";
@@ -48,7 +49,7 @@ export async function gateStep(session: Session, ledger: Ledger): Promise<void> 
   else if (record.next === "continue") ledger.next = hasPanel && !version.ballots ? "review" : "vote";
   else {
     ledger.tried = false;
-    const message = `The gate failed ${record.attempt + 1} time(s): ${missed.map(describeCheck).join("; ")}.`;
+    const message = `The gate failed ${plural(record.attempt + 1, "time")}: ${missed.map(describeCheck).join("; ")}.`;
     await conclude(session, ledger, { reason: "gate_escalation", action: stage.exits.gate_escalation.action, message });
   }
 }

@@ -1,6 +1,7 @@
 import type { Stage } from "../crew/schema.js";
 import { checkGate, describeCheck } from "../evaluation/gate.js";
 import { targetsOf } from "../evaluation/scores.js";
+import { plural } from "../plural.js";
 import type { Version } from "../store/ledger.js";
 
 /** What the writer is aiming at: the gate, the gap to each target in order of impact, and the ladder's strategies. */
@@ -26,7 +27,7 @@ export function describeGoal(
     checks.length > 0 &&
       `The whole document must meet: ${checks.map((each) => `${each.name} ${each.required}`).join("; ")}.`,
     missed.length > 0 && `It misses: ${missed.map(describeCheck).join("; ")}.`,
-    gaps.length > 0 && `Scores below target, by impact, with ${left} iteration(s) left after this one:`,
+    gaps.length > 0 && `Scores below target, by impact, with ${plural(left, "iteration")} left after this one:`,
     ...gaps.map((gap) => gap.text),
     version && `Redone in this try: ${redo.join("; ")}. Everything else is kept as it is.`,
     instructions && `Strategy for this try: ${instructions}`,

@@ -189,7 +189,7 @@ describe("the example", () => {
     const start = result.initialScores?.overall ?? 0;
     const prompt = calls("write")[0]?.prompt ?? "";
     expect(prompt).toContain(`overall is ${start}, target 7, gap ${+(7 - start).toFixed(1)}`);
-    expect(prompt).toContain("2 iteration(s) left");
+    expect(prompt).toContain("2 iterations left");
     expect(prompt).toMatch(/userExperience is 0, target 7, gap 7\. Number the steps/);
     expect([...prompt.matchAll(/^- (\w+) is \d/gm)].map(([, name]) => name)).toEqual([
       "overall",

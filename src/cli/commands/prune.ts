@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { plural } from "../../plural.js";
 import { type StoreFlags, storeFlags, withFlags } from "../flags.js";
-import { localTime, oneLine, plural, table } from "../layout.js";
+import { localTime, oneLine, table } from "../layout.js";
 import { print, printable, printJson } from "../terminal.js";
 
 export function pruneCommand(program: Command): void {
