@@ -13,6 +13,7 @@ type Ask = (task: string, view: object, reply: ReplyFormat<string>, outputTokens
 
 /** Up to this many characters, a small model can rewrite a text whole. */
 const SHORT_TEXT = 700;
+const UNFINISHED = /[?:]$|\[|\b(?:TBD|TBC|TODO)\b/;
 
 export async function shortDraft(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
   const { subject } = commission;
@@ -108,7 +109,7 @@ function worthAdding(reply: string, asks: string, { subject, isKnown }: Commissi
   return reply
     .split("\n")
     .map((line) => plainText(withoutMarkers(line.trim(), true)).replace(/^"(.*)"$/, "$1"))
-    .filter((line) => !/[?:]$|\[/.test(line) && inventedIn(line, isKnown).length === 0 && isNew(line));
+    .filter((line) => !UNFINISHED.test(line) && inventedIn(line, isKnown).length === 0 && isNew(line));
 }
 
 /** The author's line stays, with a proposal after it. */

@@ -29,6 +29,13 @@ test("a small model's lines come in as proposals, without its figures, and the a
   expect(result.objections).toEqual(["Nobody has asked for it."]);
 });
 
+test("a line that holds a blank is not proposed", async () => {
+  const add = "- The owner of this number is TBD for now.\n- Count the slots that are filled again each week.";
+  const { result } = await runScripted({ ...script, add }, small);
+  expect(result.text).toContain("[proposed: Count the slots that are filled again each week.]");
+  expect(result.text).not.toContain("TBD");
+});
+
 test("its reviewers take turns, one question a call", async () => {
   const { calls } = await runScripted(script, small);
   const turns = calls("check")
