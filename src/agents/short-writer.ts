@@ -13,7 +13,7 @@ type Ask = (task: string, view: object, reply: ReplyFormat<string>, outputTokens
 
 /** Up to this many characters, a small model can rewrite a text whole. */
 const SHORT_TEXT = 700;
-const UNFINISHED = /[?:]$|\[|\b(?:TBD|TBC|TODO)\b/;
+const UNFINISHED = /[?:？：]$|\[|\b(?:TBD|TBC|TODO)\b/;
 
 export async function shortDraft(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
   const { subject } = commission;

@@ -29,12 +29,15 @@ test("a small model's lines come in as proposals, without its figures, and the a
   expect(result.objections).toEqual(["Nobody has asked for it."]);
 });
 
-test("a line that holds a blank is not proposed", async () => {
-  const add = "- The owner of this number is TBD for now.\n- Count the slots that are filled again each week.";
-  const { result } = await runScripted({ ...script, add }, small);
-  expect(result.text).toContain("[proposed: Count the slots that are filled again each week.]");
-  expect(result.text).not.toContain("TBD");
-});
+test.each(["The owner of this number is TBD for now.", "我们每周都会统计下面这些数字，它们分别是："])(
+  "an unfinished line is not proposed: %s",
+  async (line) => {
+    const add = `- ${line}\n- Count the slots that are filled again each week.`;
+    const { result } = await runScripted({ ...script, add }, small);
+    expect(result.text).toContain("[proposed: Count the slots that are filled again each week.]");
+    expect(result.text).not.toContain(line);
+  },
+);
 
 test("its reviewers take turns, one question a call", async () => {
   const { calls } = await runScripted(script, small);
