@@ -12,6 +12,7 @@ const FLOOR = { ms: 150, mb: 30 };
 
 const load = (path) => import(pathToFileURL(resolve(process.env.QUORATE_DIST ?? "dist", path)).href);
 const example = readFileSync(new URL("../examples/pid/initiative.md", import.meta.url), "utf8");
+const RISKS = { kind: "section", id: "risks" };
 const word = (n) => n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
 
 /** The Nth piece of each document. */
@@ -35,7 +36,7 @@ function documentOf(shape, size) {
 }
 
 const scoring = (crew, set) => async (text) => {
-  const { scoreDocument } = await load("score.js");
+  const { scoreDocument } = await load("run/score.js");
   await scoreDocument({ text: example }, { crew, set });
   return () => scoreDocument({ text }, { crew, set });
 };
@@ -47,16 +48,13 @@ const PARTS = {
   skill: scoring("skill"),
   article: scoring("seo-optimize", { keyword: "cold brew" }),
   async guards(before) {
-    const [{ guardEdits }, { vouchedBy }] = await Promise.all([
-      load("evaluation/guards.js"),
-      load("evaluation/facts.js"),
-    ]);
+    const [{ guardEdits }, { vouchedBy }] = await Promise.all([load("editing/guards.js"), load("editing/facts.js")]);
     const afters = [`${before}\nMore.`, before.slice(0, before.length * 0.6), before.replace(/\d+/g, "$&7")];
     return () => {
       const known = vouchedBy(before);
       const rules = { isKnown: (key) => known.has(key), isAuthors: (key) => known.has(key), invented: "refuse" };
       guardEdits(
-        afters.map((after) => ({ target: "risks", before, after, mayRemove: ["End."] })),
+        afters.map((after) => ({ target: RISKS, before, after, mayRemove: ["End."] })),
         rules,
       );
     };
@@ -67,11 +65,12 @@ const PARTS = {
       load("document/artifact.js"),
     ]);
     const edit = (target) => ({ target, body: fitBody(text, "Risks", 2) });
-    return () => applyEdits(artifact.documentOf(text), [edit("risks"), { target: "new:Costs", body: "Low." }]);
+    return () =>
+      applyEdits(artifact.documentOf(text), [edit(RISKS), { target: { kind: "new", title: "Costs" }, body: "Low." }]);
   },
   async asking(text) {
     const [{ askMarked, openQuestions, withAnswers }, { splitSections }] = await Promise.all([
-      load("evaluation/questions.js"),
+      load("ledger/questions.js"),
       load("document/sections.js"),
     ]);
     return () => {

@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const built = (path) => import(pathToFileURL(resolve(process.argv[2], path)));
-const { builtInCrews, loadCrew } = await built("crews.js");
+const { builtInCrews } = await built("crew/package-files.js");
+const { loadCrew } = await built("crew/load-crew.js");
 const { writeSnapshot } = await built("crew/snapshot.js");
 
 const crews = {};

@@ -1,4 +1,4 @@
-/** Stable codes. Each names something that the caller can mend; the command exits with 2 on all but `store_failed`. */
+/** Stable codes. Each names something that the caller can fix; the command exits with 2 on all but `store_failed`. */
 export type ErrorCode =
   | "invalid_input"
   | "invalid_crew"

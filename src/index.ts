@@ -1,10 +1,13 @@
-import type { Store } from "./options.js";
+import type { Store } from "./run/options.js";
 import { openStore as open } from "./store/open-store.js";
 
 export type { Crew, Finding, Measure, Measurement, Subject } from "./crew/crew.js";
-export { type CrewGraphOptions, type CrewInterrupt, createCrewGraph, crewChannels } from "./crew-graph.js";
-export { type CrewInput, defineCrew, loadCrew } from "./crews.js";
+export type { CrewInput } from "./crew/crew-input.js";
+export { defineCrew } from "./crew/define-crew.js";
+export { loadCrew } from "./crew/load-crew.js";
 export { QuorateError } from "./errors.js";
+export { type CrewGraphOptions, type CrewInterrupt, createCrewGraph, crewChannels } from "./graph/crew-graph.js";
+export type { Decision } from "./ledger/types.js";
 export {
   diffRun,
   getCheckpoint,
@@ -14,13 +17,12 @@ export {
   pruneRuns,
   reportMarkdown,
   reportRun,
-} from "./inspect.js";
-export type { ForkOptions, ResumeOptions, RunOptions, ScoreOptions, Store } from "./options.js";
+} from "./report/inspect.js";
 export type { RunResult, ScoreResult } from "./report/result.js";
+export type { RunEvent } from "./run/events.js";
+export type { ForkOptions, ResumeOptions, RunOptions, ScoreOptions, Store } from "./run/options.js";
+export { scoreDocument } from "./run/score.js";
 export { forkRun, resumeRun, runCrew } from "./runner.js";
-export { scoreDocument } from "./score.js";
-export type { RunEvent } from "./store/events.js";
-export type { Decision } from "./store/ledger.js";
 
 /** Opens a SQLite file, `memory` or a `postgres://` URL, to share between calls. Close it when you are done. */
 export const openStore: (location?: string) => Promise<Store> = open;

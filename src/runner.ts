@@ -1,9 +1,9 @@
-import { restoreCrew } from "./crews.js";
-import { QuorateError } from "./errors.js";
-import type { DriveOptions, ForkOptions, ResumeOptions, RunOptions } from "./options.js";
+import { restoreCrew } from "./crew/load-crew.js";
+import { parseDefinition } from "./crew/stored-definition.js";
 import type { RunResult } from "./report/result.js";
 import { drive } from "./run/drive.js";
 import { copyRun } from "./run/fork.js";
+import type { DriveOptions, ForkOptions, ResumeOptions, RunOptions } from "./run/options.js";
 import { prepareRun } from "./run/prepare.js";
 import { reopen } from "./run/reopen.js";
 import { requeue } from "./run/requeue.js";
@@ -13,13 +13,13 @@ import type { Lease, RunStore } from "./store/store.js";
 
 /**
  * Refines a document with a crew. A pause and a failed run are results, not errors; it throws a QuorateError only
- * for what the caller can mend, and before any model call where it can.
+ * for what the caller can fix, and before any model call where it can.
  */
 export async function runCrew(options: RunOptions): Promise<RunResult> {
   const { crew, run, blobs } = await prepareRun(options);
   return withStore(options.store, async (store) => {
     const session = new RunSession(store, await store.create(run, { blobs }), crew, run, options);
-    return attend(store, await driveNew(session, async () => {}), { ...options, crew });
+    return askAtEachPause(store, await driveNew(session, async () => {}), { ...options, crew });
   });
 }
 
@@ -29,7 +29,7 @@ export async function runCrew(options: RunOptions): Promise<RunResult> {
  */
 export function resumeRun(runId: string, options: ResumeOptions = {}): Promise<RunResult> {
   const resume = async (store: RunStore): Promise<RunResult> =>
-    attend(store, await resumeOnce(store, runId, options), options);
+    askAtEachPause(store, await resumeOnce(store, runId, options), options);
   return withStore(options.store, resume, { create: false });
 }
 
@@ -39,7 +39,7 @@ export function forkRun(runId: string, checkpoint: string | number, options: For
     const { run, batch, definition } = await copyRun(store, runId, checkpoint, options.thresholds);
     const crew = await restoreCrew(definition, run.crewFile, options.crew);
     const session = new RunSession(store, await store.create(run, batch), crew, run, options);
-    return attend(store, await driveNew(session, () => reopen(session, options)), { ...options, crew });
+    return askAtEachPause(store, await driveNew(session, () => reopen(session, options)), { ...options, crew });
   };
   return withStore(options.store, fork, { create: false });
 }
@@ -50,7 +50,7 @@ export async function driveNew(session: RunSession, ready: () => Promise<void>):
     await ready();
     return await drive(session);
   } catch (error) {
-    if (error instanceof QuorateError && /^(invalid|missing|not)_/.test(error.code)) await session.lease.erase();
+    if (!session.hasWritten && !session.lease.signal.aborted) await session.lease.erase();
     throw error;
   } finally {
     await session.close();
@@ -72,7 +72,11 @@ async function resumeOnce(store: RunStore, runId: string, options: ResumeOptions
 export async function openSession(store: RunStore, lease: Lease, options: ResumeOptions): Promise<RunSession> {
   const { run } = lease;
   try {
-    const crew = await restoreCrew(JSON.parse(await store.getBlob(run.id, run.definition)), run.crewFile, options.crew);
+    const crew = await restoreCrew(
+      parseDefinition(await store.getBlob(run.id, run.definition)),
+      run.crewFile,
+      options.crew,
+    );
     return new RunSession(store, lease, crew, structuredClone(run), options);
   } catch (error) {
     await lease.release();
@@ -81,7 +85,7 @@ export async function openSession(store: RunStore, lease: Lease, options: Resume
 }
 
 /** Puts each pause to `onPause`. The lease is free meanwhile, so the decision is bound to the pause that was shown. */
-async function attend(
+async function askAtEachPause(
   store: RunStore,
   first: RunResult,
   options: DriveOptions & Pick<ResumeOptions, "crew">,

@@ -1,7 +1,7 @@
 import { findMarkers } from "../../src/document/markers.js";
 import { splitSections } from "../../src/document/sections.js";
-import { authorsFacts, vouchedBy } from "../../src/evaluation/facts.js";
-import { inventedIn } from "../../src/evaluation/guards.js";
+import { authorsFacts, vouchedBy } from "../../src/editing/facts.js";
+import { inventedIn } from "../../src/editing/guards.js";
 import { fillOf, mapRequirements } from "../../src/evaluation/requirements.js";
 import { loadCrew, scoreDocument } from "../../src/index.js";
 

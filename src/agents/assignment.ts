@@ -1,10 +1,10 @@
 import type { Requirement, Subject } from "../crew/crew.js";
-import type { Feedback } from "../store/ledger.js";
+import type { Target } from "../document/target.js";
+import type { Feedback } from "../ledger/types.js";
 
 /** One section for the writer. */
 export interface Assignment {
-  /** A section's id, `new:TITLE` or `file:PATH`. */
-  target: string;
+  target: Target;
   title: string;
   /** The title and headings that a model chose, which the guards judge with the text. */
   headings?: string;
@@ -14,7 +14,7 @@ export interface Assignment {
   feedback: Feedback[];
   /** The required section that it serves, and whether that holds nothing of the author's yet. */
   requirement?: Requirement;
-  hollow: boolean;
+  isEmpty: boolean;
   /** From a first draft's outline. */
   notes?: string;
   words?: number;
@@ -22,7 +22,7 @@ export interface Assignment {
 }
 
 /** What all of a try's assignments share. */
-export interface Commission {
+export interface WritingContext {
   subject: Subject;
   /** The thresholds, scores and strategies, in words. */
   goal: string;

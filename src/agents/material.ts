@@ -1,7 +1,8 @@
 import type { Source, Subject } from "../crew/crew.js";
 import { contentOf } from "../document/patch.js";
 import { type Section, sectionsOf } from "../document/sections.js";
-import type { Feedback } from "../store/ledger.js";
+import { isFileSection } from "../document/target.js";
+import type { Feedback } from "../ledger/types.js";
 
 /** The most characters of a document that a small model reads at once. */
 const PAGE = 12_000;
@@ -28,7 +29,7 @@ export function fullMaterial({ sources, sections }: Subject): string[] {
 
 /** For a small model: no ids, and only the given page. */
 export function pageMaterial({ sources }: Subject, page: readonly Section[]): string[] {
-  const text = page.map((each) => (each.id.startsWith("file:") ? `\n${each.file}:\n` : each.heading) + each.body);
+  const text = page.map((each) => (isFileSection(each.id) ? `\n${each.file}:\n` : each.heading) + each.body);
   return [...sourceMaterial(sources), quoted("document", text.join(""))];
 }
 

@@ -2,7 +2,9 @@ import { z } from "zod";
 import type { Subject } from "../crew/crew.js";
 import { isSafePath } from "../document/artifact.js";
 import type { Section } from "../document/sections.js";
-import type { Feedback } from "../store/ledger.js";
+import type { Target } from "../document/target.js";
+import { parseTarget } from "../document/target.js";
+import type { Feedback } from "../ledger/types.js";
 import { feedbackList, fullMaterial, pageMaterial, pagesOf, quoted } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
@@ -28,7 +30,7 @@ export async function placeFeedback(
   subject: Subject,
   open: readonly Section[],
   items: readonly Feedback[],
-): Promise<Map<string, string[]>> {
+): Promise<Map<string, Target[]>> {
   if (speaker.small) return placeShort(speaker, subject, open, items);
   const { folder } = subject.artifact;
   const [feedback, sections] = [items.map((item) => item.id), open.map((section) => section.id)];
@@ -43,9 +45,9 @@ export async function placeFeedback(
     places.map(({ feedback, sections, newSection, newFile }) => [
       feedback,
       [
-        ...sections,
-        ...(newSection ? [`new:${newSection}`] : []),
-        ...(folder && newFile && isSafePath(newFile) ? [`file:${newFile}`] : []),
+        ...sections.map(parseTarget),
+        ...(newSection ? [{ kind: "new" as const, title: newSection }] : []),
+        ...(folder && newFile && isSafePath(newFile) ? [{ kind: "file" as const, path: newFile }] : []),
       ],
     ]),
   );
@@ -56,9 +58,9 @@ async function placeShort(
   subject: Subject,
   open: readonly Section[],
   items: readonly Feedback[],
-): Promise<Map<string, string[]>> {
+): Promise<Map<string, Target[]>> {
   const written = open.filter((section) => section.body.trim() !== "" && section.id !== "front-matter");
-  const places = new Map<string, string[]>();
+  const places = new Map<string, Target[]>();
   for (const { id, text } of written.length > 0 ? items : []) {
     const title = await speak(speaker, {
       task: "locate",
@@ -67,7 +69,7 @@ async function placeShort(
       reply: { kind: "choice", choices: [...new Set(written.map((section) => section.title))] },
       outputTokens: 32,
     });
-    places.set(id, [written.find((section) => section.title === title)?.id ?? ""]);
+    places.set(id, [parseTarget(written.find((section) => section.title === title)?.id ?? "")]);
   }
   return places;
 }

@@ -1,8 +1,8 @@
 import type { Inputs, Source } from "../crew/crew.js";
 import type { Strategy } from "../crew/schema.js";
 import type { Artifact } from "../document/artifact.js";
+import type { Check } from "../ledger/types.js";
 import type { ReplyFormat } from "../models/types.js";
-import type { Check } from "../store/ledger.js";
 
 export interface RecordContext {
   inputs: Inputs;

@@ -1,6 +1,6 @@
 import type { Subject } from "../crew/crew.js";
 import type { Item } from "../evaluation/checklist.js";
-import type { Answer, Feedback } from "../store/ledger.js";
+import type { Answer, Feedback } from "../ledger/types.js";
 
 /** All that a reviewer sees: no other ballot, no score and no writer's notes. */
 export interface Review {

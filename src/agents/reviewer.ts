@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { newSection } from "../document/target.js";
 import { stillHolds, verifyAnswer } from "../evaluation/checklist.js";
-import type { Answer, Ballot } from "../store/ledger.js";
+import type { Answer, Ballot } from "../ledger/types.js";
 import { feedbackList, fullMaterial, originalMaterial, quoted } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
 import type { Review } from "./review.js";
-import { shortBallot } from "./short-reviewer.js";
+import { smallBallot } from "./small/reviewer.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
 
 const PRIORITIES = ["must", "should", "could"] as const;
@@ -36,7 +37,7 @@ function ballotSchema(items: string[], feedback: string[], sections: string[]) {
 export async function castBallot(speaker: Speaker, review: Review): Promise<Ballot> {
   const { subject, items, feedback, earlier, objections, found = [] } = review;
   const own = items.filter((item) => item.reviewers.includes(speaker.name));
-  if (speaker.small) return shortBallot(speaker, { ...review, items: own });
+  if (speaker.small) return smallBallot(speaker, { ...review, items: own });
 
   const carried = earlier.filter((answer) => answer.yes && stillHolds(answer, subject.sections));
   const asked = own.filter((item) => !carried.some((answer) => answer.item === item.id));
@@ -72,8 +73,8 @@ export async function castBallot(speaker: Speaker, review: Review): Promise<Ball
       .filter((each) => each.text.trim())
       .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority))
       .slice(0, 5)
-      .map(({ section, newSection, quote, text, priority, remove, needsAnswer }) => ({
-        section: section ?? (newSection ? `new:${newSection}` : null),
+      .map(({ section, newSection: title, quote, text, priority, remove, needsAnswer }) => ({
+        section: section ?? (title ? newSection(title) : null),
         text,
         priority,
         quote: quote || undefined,

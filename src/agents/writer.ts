@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { Assignment, Commission, Draft } from "./assignment.js";
+import { formatTarget } from "../document/target.js";
+import type { Assignment, Draft, WritingContext } from "./assignment.js";
 import { feedbackList, fullMaterial } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
-import { shortDraft } from "./short-writer.js";
+import { smallDraft } from "./small/writer.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
 
 function draftSchema(feedback: string[]): z.ZodType<Draft> {
@@ -15,15 +16,15 @@ function draftSchema(feedback: string[]): z.ZodType<Draft> {
   });
 }
 
-export function writeSection(speaker: Speaker, assignment: Assignment, commission: Commission): Promise<Draft> {
-  if (speaker.small) return shortDraft(speaker, assignment, commission);
+export function writeSection(speaker: Speaker, assignment: Assignment, context: WritingContext): Promise<Draft> {
+  if (speaker.small) return smallDraft(speaker, assignment, context);
   const { target, title, level, current, feedback, requirement, notes, words, refusal } = assignment;
-  const evidence = commission.evidence.filter((each) => each.for === requirement?.key);
+  const evidence = context.evidence.filter((each) => each.for === requirement?.key);
   const ids = feedback.map((item) => item.id);
   return speak(speaker, {
     task: "write",
-    section: target,
-    material: fullMaterial(commission.subject),
+    section: formatTarget(target),
+    material: fullMaterial(context.subject),
     instruction: taskPrompt("write", {
       title,
       current,
@@ -31,7 +32,7 @@ export function writeSection(speaker: Speaker, assignment: Assignment, commissio
       refusal,
       exists: current !== "",
       heading: level > 0,
-      goal: commission.goal,
+      goal: context.goal,
       notes: notes || requirement?.questions.join(" "),
       feedback: feedbackList(feedback),
       evidence: evidence.map(({ quote, source }) => `- “${quote}” (${source})`).join("\n"),

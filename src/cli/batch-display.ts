@@ -1,9 +1,9 @@
 import { createLogUpdate } from "log-update";
 import { addUsage, NO_USAGE } from "../models/usage.js";
-import { plural } from "../plural.js";
 import { type BatchItem, isUnderWay } from "../queue/batch-item.js";
+import { plural } from "../report/plural.js";
 import { figure } from "../report/score-rows.js";
-import type { RunEvent } from "../store/events.js";
+import type { RunEvent } from "../run/events.js";
 import { block, duration, oneLine, paragraphs, table, usageLine } from "./layout.js";
 import { commandLine } from "./next-commands.js";
 import { statusMark } from "./summary.js";

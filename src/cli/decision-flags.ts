@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { QuorateError } from "../errors.js";
-import type { Decision } from "../store/ledger.js";
+import type { Decision } from "../ledger/types.js";
 import { pairs, repeated, type StoreFlags } from "./flags.js";
 
 export interface DecisionFlags {

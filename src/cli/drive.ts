@@ -1,6 +1,6 @@
-import { getRun } from "../inspect.js";
-import type { DriveOptions } from "../options.js";
+import { getRun } from "../report/inspect.js";
 import type { RunResult } from "../report/result.js";
+import type { DriveOptions } from "../run/options.js";
 import { withStore } from "../store/open-store.js";
 import { exitCodeOf, interruptSignal } from "./exit.js";
 import type { DriveFlags } from "./flags.js";

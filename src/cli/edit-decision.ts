@@ -2,10 +2,10 @@ import { mainText } from "../document/artifact.js";
 import { isFolder } from "../document/list-files.js";
 import { readDocument } from "../document/read-document.js";
 import { readFolder } from "../document/read-folder.js";
-import type { StoreOption } from "../options.js";
+import type { Decision } from "../ledger/types.js";
 import { readRun } from "../report/stored-run.js";
+import type { StoreOption } from "../run/options.js";
 import { editedFiles } from "../run/output-path.js";
-import type { Decision } from "../store/ledger.js";
 import { withStore } from "../store/open-store.js";
 
 /** The decision to go on from a person's own file or, where the run's stage makes one, their folder. */

@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { messageOf, QuorateError } from "../errors.js";
-import type { Status } from "../store/ledger.js";
+import type { Status } from "../ledger/types.js";
 import { printNote, printProblem } from "./terminal.js";
 
 export const EXIT = { ok: 0, short: 1, usage: 2, waiting: 3, failed: 4, interrupted: 130 } as const;

@@ -1,6 +1,6 @@
 // Groups of flags that commands share. A flag's value lands under the name of the library's option.
 import { type Command, InvalidArgumentError } from "commander";
-import type { DriveOptions, Material } from "../options.js";
+import type { DriveOptions, Material } from "../run/options.js";
 
 export interface StoreFlags {
   store?: string;

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Check, Scores } from "../ledger/types.js";
 import type { Usage } from "../models/types.js";
-import { plural } from "../plural.js";
+import { plural } from "../report/plural.js";
 import { figure, type ScoreRow } from "../report/score-rows.js";
-import type { Check, Scores } from "../store/ledger.js";
 import { style } from "./terminal.js";
 
 /** Aligned columns under a dim heading. */

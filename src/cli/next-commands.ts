@@ -1,4 +1,4 @@
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 import type { RunResult } from "../report/result.js";
 import { isInteractive, style } from "./terminal.js";
 

@@ -1,6 +1,6 @@
-import { plural } from "../plural.js";
+import { plural } from "../report/plural.js";
 import { figure } from "../report/score-rows.js";
-import type { RunEvent } from "../store/events.js";
+import type { RunEvent } from "../run/events.js";
 import { block, checkLine, oneLine, scoreLine, wrap } from "./layout.js";
 import { style } from "./terminal.js";
 

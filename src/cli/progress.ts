@@ -1,8 +1,9 @@
 import { createLogUpdate } from "log-update";
+import { nameOf, parseTarget } from "../document/target.js";
+import { redact } from "../models/redact.js";
 import type { ModelNotice, Usage } from "../models/types.js";
-import { redact } from "../redact.js";
 import { figure } from "../report/score-rows.js";
-import type { RunEvent } from "../store/events.js";
+import type { RunEvent } from "../run/events.js";
 import { duration, oneLine, usageLine } from "./layout.js";
 import { progressLines, voteMark } from "./progress-lines.js";
 import { isLive, printable, printNote, style } from "./terminal.js";
@@ -100,7 +101,7 @@ function status({ heading, node, calls, votes, overall, usage, download }: Activ
     return `${spinner} ${download.message}\n  ${bar} ${Math.floor(share(download) * 100)}%  ${duration(elapsedMs)}`;
   }
   const agents = [...new Set(calls.map((call) => call.agent))].join(", ") || node;
-  const [section, ...others] = calls.flatMap((call) => call.section?.replace(/^(new|file):/, "") ?? []);
+  const [section, ...others] = calls.flatMap((call) => (call.section ? nameOf(parseTarget(call.section)) : []));
   const who = `${agents}${section ? ` on ${oneLine(section, 30)}` : ""}${others.length > 0 ? ` and ${others.length} more` : ""}`;
   const join = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(style.dim(" · "));
   const score = typeof overall === "number" && `overall ${figure(overall)}`;

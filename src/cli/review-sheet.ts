@@ -1,8 +1,8 @@
-import { diffRun } from "../inspect.js";
-import type { StoreOption } from "../options.js";
-import { plural } from "../plural.js";
+import { diffRun } from "../report/inspect.js";
+import { plural } from "../report/plural.js";
 import type { Pending, RunResult } from "../report/result.js";
 import { figure } from "../report/score-rows.js";
+import type { StoreOption } from "../run/options.js";
 import { block, checkLine, colourDiff, paragraphs, wrap } from "./layout.js";
 import { voteMark } from "./progress-lines.js";
 import { questionLine, scoresBlock } from "./summary.js";

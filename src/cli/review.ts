@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { isCancel, multiselect, select, text } from "@clack/prompts";
 import { messageOf } from "../errors.js";
-import type { StoreOption } from "../options.js";
-import { plural } from "../plural.js";
+import type { Decision } from "../ledger/types.js";
+import { plural } from "../report/plural.js";
 import type { OpenQuestion, Pending, RunResult } from "../report/result.js";
-import type { Decision } from "../store/ledger.js";
+import type { StoreOption } from "../run/options.js";
 import { revision } from "./decision-flags.js";
 import { editDecision, editedOutputs } from "./edit-decision.js";
 import { oneLine } from "./layout.js";

@@ -1,7 +1,7 @@
-import { plural } from "../plural.js";
+import type { Status } from "../ledger/types.js";
+import { plural } from "../report/plural.js";
 import type { OpenQuestion, RunResult } from "../report/result.js";
 import { scoreRows } from "../report/score-rows.js";
-import type { Status } from "../store/ledger.js";
 import { block, checkLine, duration, paragraphs, scoreTable, usageLine, wrap } from "./layout.js";
 import { commandLine, nextCommands } from "./next-commands.js";
 import { printable, style } from "./terminal.js";

@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 
 const { stdin, stdout, stderr, env } = process;
 

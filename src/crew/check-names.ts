@@ -26,11 +26,10 @@ export function checkKeys(path: Path, kind: string, map: object, valid: readonly
   return Object.keys(map).flatMap((name) => checkName([...path, name], kind, name, valid));
 }
 
-/** Without `variables`, only the syntax is checked. */
-export function checkTemplate(path: Path, template: string | undefined, variables?: readonly string[]): Mistake[] {
+export function checkTemplate(path: Path, template: string | undefined, variables: readonly string[]): Mistake[] {
   try {
     const used = variablesOf(template ?? "");
-    return variables ? used.flatMap((name) => checkName(path, "variable", name, variables)) : [];
+    return used.flatMap((name) => checkName(path, "variable", name, variables));
   } catch (error) {
     return [{ path, message: `the template is malformed: ${messageOf(error)}.` }];
   }

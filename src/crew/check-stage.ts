@@ -1,5 +1,6 @@
 import { isSafePath } from "../document/artifact.js";
 import { checkKeys, checkList, checkName, checkTemplate, mistakeIf, type Registries } from "./check-names.js";
+import { checkReport } from "./check-report.js";
 import type { Mistake, Path } from "./mistake.js";
 import type { CrewDefinition, Stage } from "./schema.js";
 
@@ -13,7 +14,7 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
   return [
     ...checkName([...path, "agent"], "agent", stage.agent, agents),
     ...checkName([...path, "analyst"], "agent", stage.analyst, agents),
-    ...checkName([...path, "record"], "record", stage.record, registries.records),
+    ...checkName([...path, "record"], "record", stage.record, [...Object.keys(crew.records), ...registries.records]),
     ...mistakeIf(
       isRecord !== (stage.record !== undefined),
       [...path, isRecord ? "artifact" : "record"],
@@ -28,7 +29,7 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
     ]),
     ...checkMeasuredSections([...path, "measures"], stage, crew),
     ...checkMetrics([...path, "metrics"], stage, measures),
-    ...checkGate([...path, "gate"], stage, figures, registries.fixes),
+    ...checkGate([...path, "gate"], stage, figures, [...Object.keys(crew.fixes), ...registries.fixes]),
     ...Object.entries(stage.gate.thresholds).flatMap(([key, { needs }]) =>
       checkList([...path, "gate", "thresholds", key, "needs"], "input", needs, [
         ...Object.keys(crew.inputs),
@@ -37,7 +38,9 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
     ),
     ...checkPanel([...path, "panel"], stage, agents),
     ...checkTemplate([...path, "pausePrompt"], stage.pausePrompt, ["iteration", "preview"]),
-    ...Object.entries(stage.reports).flatMap(([key, report]) => checkTemplate([...path, "reports", key], report)),
+    ...Object.entries(stage.reports).flatMap(([key, report]) =>
+      checkReport([...path, "reports", key], report, stage, crew),
+    ),
     ...mistakeIf(
       stage.minIterations > stage.maxIterations,
       [...path, "minIterations"],

@@ -1,20 +1,26 @@
+import type { RecordKind } from "../agents/record-kind.js";
 import type { ChatModel } from "../models/types.js";
-import type { Crew, Measure, Tool } from "./crew.js";
+import { BUILT_IN } from "../packs/index.js";
+import type { Crew, Fix, Measure, Tool } from "./crew.js";
 import { importDefault } from "./import-default.js";
 import { crewError } from "./mistake.js";
 import type { CrewDefinition } from "./schema.js";
+import { measuresOf } from "./stage-names.js";
 import { entriesAt, isTree, setAt, type Tree, valueAt } from "./tree.js";
 
 type Code = Crew["code"];
 
-/** Stands in a definition for a measure, tool or model that was given as code. */
+/** Stands in a definition for a part that was given as code. */
 export const IN_CODE = "(code)";
+
+/** The crew keys that register code, each as a value or as the path of a module. */
+export const CODE_KEYS = ["measures", "fixes", "records", "tools"] as const;
 
 export function isCrew(value: unknown): value is Crew {
   return isTree(value) && isTree(value.definition) && isTree(value.code);
 }
 
-/** Moves the measures, tools and models that were given as code out of a crew's data, and leaves a marker for each. */
+/** Moves what was given as code out of a crew's data, and leaves a marker for each. */
 export function takeCode(data: Tree): Code {
   function take<T>(group: string, inside: string[], is: (value: unknown) => value is T): Record<string, T> {
     const taken: Record<string, T> = {};
@@ -27,7 +33,9 @@ export function takeCode(data: Tree): Code {
     return taken;
   }
   return {
-    measures: take("measures", [], isMeasure),
+    measures: take("measures", [], isFunction<Measure>),
+    fixes: take("fixes", [], isFunction<Fix>),
+    records: take("records", [], isRecordKind),
     tools: take("tools", [], isTool),
     models: take("agents", ["model"], isModel),
   };
@@ -42,24 +50,49 @@ export function missingCode(definition: CrewDefinition, code: Code | undefined):
     );
   return [
     ...lacking("the measure", definition.measures, code?.measures),
+    ...lacking("the fix", definition.fixes, code?.fixes),
+    ...lacking("the record", definition.records, code?.records),
     ...lacking("the tool", definition.tools, code?.tools),
     ...lacking("the model of", models, code?.models),
   ];
 }
 
-/** All the code that a definition needs: what `held` has, and the modules that it names for the rest. */
+/** All the code that a definition needs: what `held` has, the modules that it names, and built-in parts for the rest. */
 export async function loadCode(definition: CrewDefinition, held: Code | undefined): Promise<Code> {
+  const stages = Object.values(definition.stages);
   const models = Object.entries(held?.models ?? {}).filter(([name]) => definition.agents[name]?.model === IN_CODE);
   return {
-    measures: await load(
-      definition.measures,
-      held?.measures,
-      isMeasure,
-      "a measure: (subject) => ({ value, findings })",
-    ),
+    measures: {
+      ...(await loadBuiltIn(BUILT_IN.measures, stages.flatMap(measuresOf))),
+      ...(await load(
+        definition.measures,
+        held?.measures,
+        isFunction<Measure>,
+        "a measure: (subject) => ({ value, findings })",
+      )),
+    },
+    fixes: {
+      ...(await loadBuiltIn(
+        BUILT_IN.fixes,
+        stages.flatMap(({ gate }) => gate.ladder.flatMap((step) => step.fix ?? [])),
+      )),
+      ...(await load(definition.fixes, held?.fixes, isFunction<Fix>, "a fix: (subject) => ({ artifact, rationale })")),
+    },
+    records: {
+      ...(await loadBuiltIn(
+        BUILT_IN.records,
+        stages.flatMap((stage) => stage.record ?? []),
+      )),
+      ...(await load(definition.records, held?.records, isRecordKind, "a record: { produce, parse }")),
+    },
     tools: await load(definition.tools, held?.tools, isTool, "a LangChain tool"),
     models: Object.fromEntries(models),
   };
+}
+
+async function loadBuiltIn<T>(loaders: Record<string, () => Promise<T>>, names: string[]): Promise<Record<string, T>> {
+  const used = Object.entries(loaders).filter(([name]) => names.includes(name));
+  return Object.fromEntries(await Promise.all(used.map(async ([name, loader]) => [name, await loader()])));
 }
 
 async function load<T>(
@@ -77,8 +110,12 @@ async function load<T>(
   return loaded;
 }
 
-function isMeasure(value: unknown): value is Measure {
+function isFunction<T>(value: unknown): value is T {
   return typeof value === "function";
+}
+
+function isRecordKind(value: unknown): value is RecordKind {
+  return isFunction(Object(value).produce) && isFunction(Object(value).parse);
 }
 
 function isModel(value: unknown): value is ChatModel {

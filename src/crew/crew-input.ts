@@ -1,21 +1,24 @@
 import type { z } from "zod";
+import type { RecordKind } from "../agents/record-kind.js";
 import type { ChatModel } from "../models/types.js";
-import type { Crew, Measure, Tool } from "./crew.js";
+import type { Crew, Fix, Measure, Tool } from "./crew.js";
 import type { crewSchema } from "./schema.js";
 
 type Data = z.input<typeof crewSchema>;
 type StageData = Data["stages"][string];
 
-interface Whole extends Omit<Data, "agents" | "measures" | "tools"> {
+interface Whole extends Omit<Data, "agents" | "measures" | "fixes" | "records" | "tools"> {
   agents: Record<string, Omit<Data["agents"][string], "model"> & { model?: string | ChatModel }>;
   /** Functions, or the paths of modules. */
   measures?: Record<string, string | Measure>;
+  fixes?: Record<string, string | Fix>;
+  records?: Record<string, string | RecordKind>;
   /** LangChain tools, or the paths of modules. */
   tools?: Record<string, string | Tool>;
 }
 
 /** Any part of a map may be left out, or removed with null. Lists and code are given whole. */
-type Override<T> = T extends readonly unknown[] | Measure | ChatModel | Tool
+type Override<T> = T extends readonly unknown[] | Measure | Fix | RecordKind | ChatModel | Tool
   ? T
   : T extends object
     ? { [K in keyof T]?: Override<T[K]> | null }

@@ -1,3 +1,4 @@
+import type { RecordKind } from "../agents/record-kind.js";
 import type { Artifact } from "../document/artifact.js";
 import type { Section } from "../document/sections.js";
 import type { ChatModel } from "../models/types.js";
@@ -47,7 +48,7 @@ export interface Finding {
   file?: string;
   /** The default is `should`, or `must` while the measure fails the gate. */
   priority?: Priority;
-  /** Where to mend it, if not where the line is: a section's id, `new:TITLE` or `file:PATH`. */
+  /** Where to fix it, if not where the line is: a section's id, `new:TITLE` or `file:PATH`. */
   section?: string;
   /** The sentence or line at fault, as it is written. */
   quote?: string;
@@ -66,6 +67,19 @@ export interface Measurement {
 /** A pure function of an artifact. `options` come from the stage's `measures`. */
 export type Measure = (subject: Subject, options: Record<string, unknown>) => Measurement;
 
+/** A ladder step that needs no model. It returns the fixed artifact and says why, or null if it has nothing to do. */
+export type Fix = (subject: Subject) => { artifact: Artifact; rationale: string } | null;
+
+/** The code that a crew's stages name. A user's is registered under the crew keys of the same names. */
+export interface Parts {
+  measures: Record<string, Measure>;
+  fixes: Record<string, Fix>;
+  records: Record<string, RecordKind>;
+}
+
+/** Built-in parts. They load on demand, so that a command pays only for its crew's. */
+export type Pack = { [Kind in keyof Parts]: Record<string, () => Promise<Parts[Kind][string]>> };
+
 /** A LangChain tool, by the parts that are used. */
 export interface Tool {
   name: string;
@@ -77,7 +91,7 @@ export interface Tool {
 /** A checked crew. `definition` is plain data, and is stored with each run; `code` cannot be. */
 export interface Crew {
   definition: CrewDefinition;
-  code: { measures: Record<string, Measure>; tools: Record<string, Tool>; models: Record<string, ChatModel> };
+  code: Parts & { tools: Record<string, Tool>; models: Record<string, ChatModel> };
   /** The file that it came from, if any. */
   file?: string;
 }

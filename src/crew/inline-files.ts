@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { readText } from "../document/decode.js";
 import { messageOf } from "../errors.js";
-import { IN_CODE } from "./crew-code.js";
+import { CODE_KEYS, IN_CODE } from "./crew-code.js";
 import { plainLines } from "./layer.js";
 import type { Merged } from "./merge-layers.js";
 import { type Mistake, nearest, type Path } from "./mistake.js";
@@ -31,7 +31,7 @@ export function inlineFiles({ data, layerAt }: Merged): Mistake[] {
     }
   }
 
-  for (const path of [...pathsUnder("measures"), ...pathsUnder("tools")]) {
+  for (const path of CODE_KEYS.flatMap((key) => pathsUnder(key))) {
     const name = valueAt(data, path);
     if (typeof name !== "string" || name === IN_CODE) continue;
     const places = (layerAt(path)?.folders ?? []).map((folder) => resolve(folder, name));

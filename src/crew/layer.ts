@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { readText } from "../document/decode.js";
 import { messageOf } from "../errors.js";
-import { IN_CODE, isCrew } from "./crew-code.js";
+import { CODE_KEYS, IN_CODE, isCrew } from "./crew-code.js";
 import { crewError, type Path, unknownName } from "./mistake.js";
 import { builtInCrews, builtInFile } from "./package-files.js";
 import { parseYaml } from "./parse-yaml.js";
@@ -60,7 +60,7 @@ export function objectLayer(value: unknown, file?: string, line?: number): Layer
   if (!isCrew(value)) return { ...place, data: value };
   const data = copyTree(value.definition) as Tree;
   for (const [name, model] of Object.entries(value.code.models)) setAt(data, ["agents", name, "model"], model);
-  for (const kind of ["measures", "tools"] as const) {
+  for (const kind of CODE_KEYS) {
     for (const [name, part] of Object.entries(value.code[kind])) {
       if (value.definition[kind][name] === IN_CODE) setAt(data, [kind, name], part);
     }

@@ -14,6 +14,8 @@ import {
 import { crewError, type Located, type Path } from "./mistake.js";
 import { isTree, type Tree } from "./tree.js";
 
+// The `yaml` package parses. It is fed token by token because its one-call form cannot refuse a file that is nested too
+// deeply, or too large once its aliases are written out, within the stated two seconds.
 const MAX_DEPTH = 32;
 /** Words, marks and gaps: many times those of a large crew. */
 const MAX_LEXEMES = 50_000;

@@ -192,8 +192,10 @@ export const crewSchema = z.strictObject({
   description: z.string().default(""),
   inputs: named(input),
   agents: z.record(name, agent),
-  /** Custom measures and tools: the path of a module whose default export it is. */
+  /** Custom measures, fixes, records and tools: the path of a module whose default export it is. */
   measures: named(z.string()),
+  fixes: named(z.string()),
+  records: named(z.string()),
   tools: named(z.string()),
   mcp: named(mcpServer),
   /** Run in the order written. */

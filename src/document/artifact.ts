@@ -29,3 +29,13 @@ export function isSafePath(path: string): boolean {
   const parts = path.split("/");
   return parts.length <= 8 && parts.every((part) => plain.test(part) && !reserved.test(part));
 }
+
+/** Whether a folder can take a new file there, on a system that ignores letter case too. */
+export function canAddFile({ files, folder }: Artifact, path: string): boolean {
+  const wanted = path.toLowerCase();
+  const taken = Object.keys({ ...files, ...folder?.binaries }).map((each) => each.toLowerCase());
+  const clashes = taken.some(
+    (each) => each === wanted || each.startsWith(`${wanted}/`) || wanted.startsWith(`${each}/`),
+  );
+  return folder !== undefined && isSafePath(wanted) && !clashes;
+}

@@ -7,17 +7,18 @@ import { LIMITS, tooLarge } from "./limits.js";
 export interface Decoded {
   /** A byte order mark stays in it, so that `encode` gives the same bytes back. */
   text: string;
-  /** `utf-8`, `utf-16le`, `utf-16be` or `windows-1252`. */
+  /** In lower case, such as `utf-8`, `utf-16le` or `windows-1252`. */
   encoding: string;
 }
 
+export type Warn = (message: string) => void;
+
 const SAMPLE = 8192;
-/** Windows-1252 leaves five bytes unassigned. They are read as the control characters of the same number. */
-const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/g;
+const require = createRequire(import.meta.url);
 
 /** Reads a text file in any common encoding. `limit` is in bytes of UTF-8. */
-export function readText(path: string, limit: number = LIMITS.textBytes): Decoded {
-  const decoded = decode(readBytes(path, limit * 2 + 2, limit), path);
+export function readText(path: string, limit: number = LIMITS.textBytes, warn?: Warn): Decoded {
+  const decoded = decode(readBytes(path, limit * 2 + 2, limit), path, warn);
   if (Buffer.byteLength(decoded.text) > limit) throw tooLarge(path, limit);
   return decoded;
 }
@@ -45,30 +46,37 @@ export function unreadable(path: string, cause: unknown): QuorateError {
   return new QuorateError("invalid_input", message, { cause });
 }
 
-/** Throws `invalid_input`, naming `name`, when the bytes are not text. */
-export function decode(data: Uint8Array, name: string): Decoded {
+/** Throws `invalid_input`, naming `name`, when the bytes are not text. Warns when they are not Unicode. */
+export function decode(data: Uint8Array, name: string, warn: Warn = process.emitWarning): Decoded {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (/^%PDF-\d/.test(bytes.toString("latin1", 0, 6))) {
     throw new QuorateError("invalid_input", `${name} is a PDF. Export it as .docx, HTML or Markdown.`);
   }
-  const encoding = wideEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252");
-  const text = toText(bytes, encoding);
+  // The detector is for legacy files: it takes ASCII, and plain English with one "é" in valid UTF-8, for Latin-1.
+  const encoding = isUtf8(bytes) ? "utf-8" : (chardet().detect(bytes)?.toLowerCase() ?? "");
+  const text =
+    encoding === "utf-8" ? bytes.toString() : iconv().encodingExists(encoding) ? toText(bytes, encoding) : "\0";
   if (isBinary(text)) {
-    throw new QuorateError("invalid_input", `${name} is a binary file, not text. Save it as UTF-8 text.`);
+    const cause = "a binary file, not text, or UTF-16 without a byte order mark";
+    throw new QuorateError("invalid_input", `${name} is ${cause}. Save it as UTF-8 text.`);
   }
+  if (!isUnicode(encoding)) {
+    warn(`${name} is not valid UTF-8, and was read as ${encoding}. If its accents look wrong, save it as UTF-8.`);
+  } else if (encoding === "utf-8" && !isUtf8(bytes))
+    warn(`${name} has bytes that are not UTF-8. Each was read as “�”.`);
   return { text, encoding };
 }
 
-/** The reverse of `decode`. Text that Windows-1252 cannot hold is written as UTF-8. */
-export function encode(text: string, encoding: string): Buffer {
-  if (encoding === "utf-16le") return Buffer.from(text, "utf16le");
-  if (encoding === "utf-16be") return Buffer.from(text, "utf16le").swap16();
-  if (encoding === "windows-1252") {
-    const bytes = iconv().encode(text, encoding);
-    for (const { index } of text.matchAll(UNASSIGNED)) bytes[index] = text.charCodeAt(index);
-    if (toText(bytes, encoding) === text) return bytes;
+/** The reverse of `decode`. Text that the encoding cannot hold is written as UTF-8, with a warning. */
+export function encode(text: string, encoding: string, name: string, warn: Warn): Buffer {
+  if (encoding === "utf-8") return Buffer.from(text);
+  const bytes = iconv().encode(text, encoding, { addBOM: false });
+  if (toText(bytes, encoding) !== text) {
+    warn(`${name} is written as UTF-8, because ${encoding}, the encoding of the input, cannot hold all of its text.`);
+    return Buffer.from(text);
   }
-  return Buffer.from(text, "utf8");
+  if (!isUnicode(encoding)) warn(`${name} is written as ${encoding}, like the input.`);
+  return bytes;
 }
 
 export function isBinary(text: string): boolean {
@@ -77,34 +85,13 @@ export function isBinary(text: string): boolean {
   return text.includes("\0") || controls.length > Math.max(4, Math.min(text.length, SAMPLE) / 50);
 }
 
+function isUnicode(encoding: string): boolean {
+  return encoding.startsWith("utf-");
+}
+
 function toText(bytes: Buffer, encoding: string): string {
-  if (encoding === "utf-16le") return bytes.toString("utf16le");
-  if (encoding === "utf-16be") return Buffer.from(bytes).swap16().toString("utf16le");
-  if (encoding === "utf-8") return bytes.toString("utf8");
-  return iconv()
-    .decode(bytes, encoding)
-    .replace(/\ufffd/g, (_, index: number) => String.fromCharCode(bytes[index] ?? 0));
+  return iconv().decode(bytes, encoding, { stripBOM: false });
 }
 
-/** Without a byte order mark, UTF-16 shows in its spaces and line ends, whose zero bytes all fall on one side. */
-function wideEncoding(bytes: Buffer): string | undefined {
-  if (bytes.length < 2 || bytes.length % 2 === 1) return undefined;
-  const mark = bytes.readUInt16BE(0);
-  if (mark === 0xfffe) return "utf-16le";
-  if (mark === 0xfeff) return "utf-16be";
-  const units = Math.min(bytes.length, SAMPLE) / 2;
-  const isAscii = (unit: number): boolean => unit === 10 || unit === 13 || (unit >= 32 && unit < 127);
-  let little = 0;
-  let big = 0;
-  for (let unit = 0; unit < units; unit++) {
-    if (isAscii(bytes.readUInt16LE(unit * 2))) little++;
-    if (isAscii(bytes.readUInt16BE(unit * 2))) big++;
-  }
-  if (Math.max(little, big) < Math.max(2, units / 25)) return undefined;
-  if (little > big * 2) return "utf-16le";
-  return big > little * 2 ? "utf-16be" : undefined;
-}
-
-function iconv(): typeof import("iconv-lite") {
-  return createRequire(import.meta.url)("iconv-lite");
-}
+const iconv = (): typeof import("iconv-lite") => require("iconv-lite");
+const chardet = (): typeof import("chardet") => require("chardet");

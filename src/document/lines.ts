@@ -1,5 +1,5 @@
-// People's Markdown is often not CommonMark (`#Tight` headings, bold lines as headings, indented bodies), and edits
-// must keep every other byte, so structure is read line by line here, in one pass, and not by a CommonMark parser.
+import MarkdownIt, { type Token } from "markdown-it";
+import { isTitleLike, readLeniently, setHeading } from "./lenient-lines.js";
 
 export type LineKind = "blank" | "front" | "fence" | "code" | "comment" | "heading" | "rule" | "row" | "item" | "prose";
 
@@ -13,36 +13,102 @@ export interface Line {
   /** A table's divider and a heading's underline are `rule`. */
   kind: LineKind;
   heading?: { level: number; title: string; underlined?: boolean };
+  /** It is the first line of a block: a heading, paragraph, list, table or fence that stands in no other. */
+  starts?: boolean;
+  /** On the line that opens a fence. `endless` is one that would swallow whatever is added after it. */
+  fence?: { marks: string; endless: boolean };
+  /** It stands in a block of HTML, where nothing is Markdown. */
+  html?: boolean;
 }
 
-/** A bold line sits below every real heading. */
-export const BOLD_LEVEL = 7;
+// Only blocks are needed, and two levels of tokens make one of a list, whose stated limit is 100.
+const parser = new MarkdownIt({ html: true, maxNesting: 256 }).disable([
+  "inline",
+  "linkify",
+  "replacements",
+  "smartquotes",
+  "text_join",
+]);
 
+/** A text's lines, each with what CommonMark and GFM tables make of it. Joined, they give back the text. */
 export function readLines(source: string): Line[] {
-  const lines = (source.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? []).map(
-    (raw, index): Line => ({ number: index + 1, raw, text: clean(raw), kind: "prose" }),
-  );
+  const lines = (source.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? []).map((raw, index): Line => {
+    const text = clean(raw);
+    return { number: index + 1, raw, text, kind: text === "" ? "blank" : "prose" };
+  });
   const front = frontMatterLength(lines);
-  let fence: string | undefined;
-  let comment = false;
-  for (const [index, line] of lines.entries()) {
-    const marks = /^(?:[-*+] |\d{1,3}[.)] )?(`{3,}|~{3,})/.exec(line.text);
-    const rest = marks ? line.text.slice(marks[0].length) : "";
-    if (index < front) line.kind = "front";
-    else if (fence) {
-      const closes = line.text.startsWith(fence) && rest === "";
-      line.kind = closes ? "fence" : "code";
-      if (closes) fence = undefined;
-    } else if (comment || line.text.startsWith("<!--")) {
-      comment = !line.text.includes("-->");
-      line.kind = comment || line.text.endsWith("-->") ? "comment" : "prose";
-    } else if (marks && !rest.includes("`")) {
-      fence = marks[1];
-      line.kind = "fence";
-    } else classify(line, lines[index - 1], lines[index - 2]);
-  }
-  promoteBoldLines(lines);
+  for (const line of lines.slice(0, front)) line.kind = "front";
+  if (front > 0 && lines[0]) lines[0].starts = true;
+  parseBlocks(lines.slice(front), 0);
+  readLeniently(lines);
   return lines;
+}
+
+/** The marks that would close a fence which these lines leave open. */
+export function openFenceOf(lines: readonly Line[]): string | undefined {
+  return lines.find((line) => line.fence?.endless)?.fence?.marks;
+}
+
+function parseBlocks(lines: Line[], outdent: number): void {
+  const source = lines.map((line) => `${" ".repeat(Math.max(0, indentOf(line) - outdent))}${line.text}\n`).join("");
+  for (const token of parser.parse(source, {})) {
+    const first = token.map && lines[token.map[0]];
+    if (!token.map || !first) continue;
+    if (token.level === 0) first.starts = true;
+    if (token.type === "hr") first.kind = "rule";
+    else if (token.type === "list_item_open" && !first.text.startsWith(">")) first.kind = "item";
+    else if (/^(heading_open|fence|table_open|html_block|code_block)$/.test(token.type)) {
+      markBlock(token, first, lines.slice(...token.map), outdent);
+    }
+  }
+}
+
+function markBlock(token: Token, first: Line, own: Line[], outdent: number): void {
+  if (token.type === "fence") markFence(token, first, own, outdent);
+  else if (token.type === "heading_open") markHeading(token, first, own);
+  else if (token.type === "html_block") markHtml(own);
+  else if (token.type === "table_open") {
+    for (const [index, line] of own.entries()) if (line.text.includes("|")) line.kind = index === 1 ? "rule" : "row";
+  } else if (outdent === 0) {
+    // People indent a section's body far more often than they mean code by it.
+    parseBlocks(
+      own,
+      own.reduce((least, line) => (line.text ? Math.min(least, indentOf(line)) : least), Infinity),
+    );
+  }
+}
+
+function markFence({ markup, content, level }: Token, first: Line, own: Line[], outdent: number): void {
+  const closed = content.split("\n").length < own.length;
+  for (const line of own) line.kind = line === first || (closed && line === own.at(-1)) ? "fence" : "code";
+  first.fence = { marks: markup, endless: !closed && level === 0 && outdent === 0 };
+}
+
+/** A quoted or deeply indented heading opens no section. A rule under a sentence was meant as a divider. */
+function markHeading({ markup, tag }: Token, first: Line, own: Line[]): void {
+  const underline = own.length > 1 ? own.at(-1) : undefined;
+  if (underline) underline.kind = "rule";
+  if (indentOf(first) >= 4) return;
+  const level = Number(tag.slice(1));
+  if (!underline && first.text.startsWith(markup))
+    setHeading(first, level, first.text.slice(level).replace(/ #+$/, ""));
+  else if (own.length === 2 && isTitleLike(first) && !first.text.startsWith(">"))
+    setHeading(first, level, first.text, true);
+}
+
+function markHtml(own: Line[]): void {
+  let inComment = false;
+  for (const line of own) {
+    line.html = true;
+    if (!inComment && !line.text.startsWith("<!--")) continue;
+    inComment = !line.text.includes("-->");
+    if (inComment || line.text.endsWith("-->")) line.kind = "comment";
+  }
+}
+
+function indentOf({ raw }: Line): number {
+  const [blanks = ""] = /^[ \t\u00a0\ufeff]{0,400}/.exec(raw) ?? [];
+  return blanks.replace("\ufeff", "").replaceAll("\t", "    ").length;
 }
 
 function clean(raw: string): string {
@@ -62,39 +128,4 @@ function frontMatterLength(lines: Line[]): number {
   if (lines[0]?.text !== "---" || !opens) return 0;
   const end = lines.findIndex((line, index) => index > 0 && /^(---|\.\.\.)$/.test(line.text));
   return lines.slice(1, Math.max(end, 0)).some((line) => /^[\w"'-]{1,80} ?:/.test(line.text)) ? end + 1 : 0;
-}
-
-function classify(line: Line, previous: Line | undefined, before: Line | undefined): void {
-  const { text } = line;
-  const hashes = /^(#{1,6})(?: |(?=[^#\s\d!]|\d{1,2}[.)]))/.exec(text);
-  if (text === "") line.kind = "blank";
-  else if (hashes?.[1] && text.length < 400 && !/^( {4}|\t)/.test(line.raw)) {
-    setHeading(line, hashes[1].length, text.slice(hashes[1].length).replace(/ #+$/, ""));
-  } else if (/^(={2,}|-{2,})$/.test(text) && previous && before?.kind !== "prose" && isTitleLike(previous)) {
-    setHeading(previous, text[0] === "=" ? 1 : 2, previous.text, true);
-    line.kind = "rule";
-  } else if (text.length > 2 && /^([-|: ]+|[*_= ]+)$/.test(text)) line.kind = /[-*_=]/.test(text) ? "rule" : "row";
-  else if (text.startsWith("|")) line.kind = "row";
-  else if (/^([-*+•]|\d{1,3}[.)])( |$)/.test(text)) line.kind = "item";
-}
-
-function isTitleLike(line: Line): boolean {
-  const numbered = line.kind === "item" && /^\d/.test(line.raw);
-  return (line.kind === "prose" || numbered) && line.text.length <= 100 && !/[.,;]$|:\*{0,2} /.test(line.text);
-}
-
-function setHeading(line: Line, level: number, title: string, underlined?: boolean): void {
-  line.kind = "heading";
-  line.heading = { level, title: title.replace(/\*\*|__|<\/?[a-z]{1,8}>|\\/g, "").trim(), underlined };
-}
-
-/** Bold lines are headings only in a document that has almost no real ones; elsewhere they are labels. */
-function promoteBoldLines(lines: Line[]): void {
-  const real = lines.filter((line) => line.heading).length;
-  if (real > 2) return;
-  const bold = lines.filter(
-    (line) =>
-      (line.kind === "prose" || line.kind === "item") && /^(\d{1,2}[.)] )?(\*\*|__)[^*_]{2,100}\2:?$/.test(line.text),
-  );
-  if (bold.length > real) for (const line of bold) setHeading(line, BOLD_LEVEL, line.text.replace(/:(\W{2})?$/, ""));
 }

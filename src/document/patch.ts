@@ -1,10 +1,13 @@
 import { type Artifact, mainText, withFile } from "./artifact.js";
-import { BOLD_LEVEL, readLines } from "./lines.js";
+import { BOLD_LEVEL } from "./lenient-lines.js";
+import { openFenceOf, readLines } from "./lines.js";
 import { type Section, sectionsOf } from "./sections.js";
+import type { Target } from "./target.js";
+import { formatTarget, parseTarget } from "./target.js";
 
-/** A section's new body. `target` is its id, `new:TITLE` or `file:PATH`. */
+/** A section's new body. */
 export interface Edit {
-  target: string;
+  target: Target;
   body: string;
 }
 
@@ -12,7 +15,7 @@ const BACK_MATTER = /^\W*(\d+\W+)?(appendi|annex|references|glossary|(work|chang
 
 /** Applies the edits together. Every byte outside the edited bodies stays as it is. */
 export function applyEdits(artifact: Artifact, edits: readonly Edit[]): Artifact {
-  const bodies = new Map(edits.map((edit) => [edit.target, edit.body]));
+  const bodies = new Map(edits.map((edit) => [formatTarget(edit.target), edit.body]));
   const eol = lineEndOf(mainText(artifact));
   const text = sectionsOf(artifact)
     .filter((section) => section.file === artifact.main)
@@ -22,9 +25,9 @@ export function applyEdits(artifact: Artifact, edits: readonly Edit[]): Artifact
     });
   let result = withFile(artifact, artifact.main, text.join(""));
   for (const { target, body } of edits) {
-    if (target.startsWith("new:")) result = addSection(result, target.slice(4), body);
-    if (target.startsWith("file:")) {
-      const path = target.slice(5);
+    if (target.kind === "new") result = addSection(result, target.title, body);
+    if (target.kind === "file") {
+      const { path } = target;
       result = withFile(result, path, withLineEnds(`${body.trimEnd()}\n`, lineEndOf(artifact.files[path] ?? "")));
     }
   }
@@ -32,7 +35,7 @@ export function applyEdits(artifact: Artifact, edits: readonly Edit[]): Artifact
 }
 
 export function replaceBody(artifact: Artifact, section: Section, body: string): Artifact {
-  return applyEdits(artifact, [{ target: section.id, body }]);
+  return applyEdits(artifact, [{ target: parseTarget(section.id), body }]);
 }
 
 /** Adds a section in the document's own style, at the end but before any appendix. */
@@ -51,7 +54,8 @@ export function addSection(artifact: Artifact, title: string, body: string): Art
   const ends = before.slice(-4).replace(/\r\n?/g, "\n");
   const gap = before === "" || ends.endsWith("\n\n") ? "" : ends.endsWith("\n") ? "\n" : "\n\n";
   const heading = level === BOLD_LEVEL ? `**${title}**` : `${"#".repeat(level)} ${title}`;
-  const fence = openFence(sections[at - 1]);
+  // A code block that the author left open would swallow the new section.
+  const fence = openFenceOf(sections[at - 1]?.lines ?? [])?.concat("\n\n") ?? "";
   const added = `${gap}${fence}${[heading, body.trim()].filter(Boolean).join("\n\n")}\n${after ? "\n" : ""}`;
   return withFile(artifact, artifact.main, before + withLineEnds(added, eol) + after);
 }
@@ -108,12 +112,6 @@ function rewritten(section: Section, body: string, eol: string): string {
   if (tail.startsWith("\ufeff")) return `\ufeff${text}${eol}${tail.slice(1)}`;
   const opening = section.heading === "" ? "" : /[\r\n]$/.test(section.heading) ? eol : eol + eol;
   return section.heading + opening + text + eol + (tail === "" || /^[\r\n]/.test(tail) ? tail : eol + tail);
-}
-
-/** What closes a code block that the author left open, which would swallow all that follows. */
-function openFence(section: Section | undefined): string {
-  const fences = section?.lines.filter((line) => line.kind === "fence") ?? [];
-  return fences.length % 2 === 1 ? `${/`{3,}|~{3,}/.exec(fences.at(-1)?.text ?? "")?.[0]}\n\n` : "";
 }
 
 function lineEndOf(text: string): string {

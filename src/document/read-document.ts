@@ -3,6 +3,7 @@ import { basename, parse } from "node:path";
 import { QuorateError } from "../errors.js";
 import { type Artifact, documentOf } from "./artifact.js";
 import { checkText } from "./check-text.js";
+import type { Warn } from "./decode.js";
 import { decode, readBytes } from "./decode.js";
 import { LIMITS } from "./limits.js";
 
@@ -17,7 +18,7 @@ export interface ReadDocument {
 }
 
 /** Reads Markdown or plain text as it is, and .docx or HTML as Markdown. */
-export async function readDocument(path: string): Promise<ReadDocument> {
+export async function readDocument(path: string, warn?: Warn): Promise<ReadDocument> {
   const isDocx = /\.doc[xm]$/i.test(path);
   const isHtml = /\.x?html?$/i.test(path);
   const bytes = isDocx || isHtml ? readBytes(path, LIMITS.markupFileBytes) : readPlain(path);
@@ -25,7 +26,7 @@ export async function readDocument(path: string): Promise<ReadDocument> {
     const { docxToMarkdown } = await import("./docx-to-markdown.js");
     return converted(await docxToMarkdown(bytes, path), path);
   }
-  const { text, encoding } = decode(bytes, path);
+  const { text, encoding } = decode(bytes, path, warn);
   if (isHtml || /^\s{0,100}<!doctype html/i.test(text)) {
     const { htmlToMarkdown } = await import("./html-to-markdown.js");
     return converted(htmlToMarkdown(text, path), path);
@@ -48,7 +49,7 @@ function readPlain(path: string): Buffer {
     // UTF-16 takes two bytes where UTF-8 takes one.
     return readBytes(path, LIMITS.textBytes * 2 + 2, LIMITS.textBytes);
   } catch (error) {
-    if (error instanceof QuorateError && error.code === "limit_exceeded") decode(startOf(path), path);
+    if (error instanceof QuorateError && error.code === "limit_exceeded") decode(startOf(path), path, () => {});
     throw error;
   }
 }

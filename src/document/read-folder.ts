@@ -3,6 +3,7 @@ import { basename, resolve, sep } from "node:path";
 import { QuorateError } from "../errors.js";
 import type { Artifact } from "./artifact.js";
 import { checkNesting } from "./check-text.js";
+import type { Warn } from "./decode.js";
 import { isBinary, readBytes, readText } from "./decode.js";
 import { LIMITS, tooLarge } from "./limits.js";
 import { isFolder, listFiles } from "./list-files.js";
@@ -11,7 +12,7 @@ import { isFolder, listFiles } from "./list-files.js";
  * Reads a folder, given it or its main file. The main file may be in any encoding, or missing, which is for measures
  * to report. Of the others, only UTF-8 text can be edited; the rest is carried along byte for byte.
  */
-export async function readFolder(path: string, main: string): Promise<Artifact> {
+export async function readFolder(path: string, main: string, warn: Warn = process.emitWarning): Promise<Artifact> {
   const folder = isFolder(path) ? path : folderOf(path, main);
   const listed = listFiles(folder);
   if (listed.length === 0) throw new QuorateError("invalid_input", `${folder} is empty: it holds no files.`);
@@ -22,7 +23,8 @@ export async function readFolder(path: string, main: string): Promise<Artifact> 
   const binaries: [string, string][] = [];
   for (const file of listed) {
     if (file.name === main) {
-      const { text } = readText(file.path);
+      const { text, encoding } = readText(file.path, LIMITS.textBytes, warn);
+      if (encoding !== "utf-8") warn(`${file.path} is ${encoding}. In a refined folder it is written as UTF-8.`);
       checkNesting(text, file.path);
       files.unshift([main, text]);
       continue;

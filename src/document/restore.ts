@@ -1,15 +1,17 @@
 import { type Artifact, withFile } from "./artifact.js";
 import { joinSections, sectionsOf, subtree } from "./sections.js";
+import { parseTarget } from "./target.js";
 
 /**
  * Puts one section back as it was in `earlier`, byte for byte, or removes it if it was not there. Subsections that
  * came with the change go too, except those in `keep`.
  */
 export function restoreSection(current: Artifact, earlier: Artifact, id: string, keep: readonly string[]): Artifact {
-  if (id.startsWith("file:")) {
-    const { [id.slice(5)]: _, ...others } = current.files;
-    const text = earlier.files[id.slice(5)];
-    return text === undefined ? { ...current, files: others } : withFile(current, id.slice(5), text);
+  const target = parseTarget(id);
+  if (target.kind === "file") {
+    const { [target.path]: _, ...others } = current.files;
+    const text = earlier.files[target.path];
+    return text === undefined ? { ...current, files: others } : withFile(current, target.path, text);
   }
   const old = new Map(sectionsOf(earlier).map((section) => [section.id, section]));
   const sections = sectionsOf(current).filter((section) => section.file === current.main);

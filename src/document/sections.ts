@@ -1,5 +1,6 @@
 import type { Artifact } from "./artifact.js";
 import { type Line, readLines } from "./lines.js";
+import { fileSection } from "./target.js";
 
 /** A heading and the text up to the next heading of any level. Joined in order, sections give back the file. */
 export interface Section {
@@ -30,7 +31,10 @@ export function sectionsOf(artifact: Artifact): readonly Section[] {
   const main = splitSections(artifact.files[artifact.main] ?? "", artifact.main);
   if (!artifact.folder) return main;
   const others = Object.entries(artifact.files).filter(([path]) => path !== artifact.main);
-  return [...main, ...others.map(([path, text]) => ({ ...bare(`file:${path}`, path, readLines(text)), title: path }))];
+  return [
+    ...main,
+    ...others.map(([path, text]) => ({ ...bare(fileSection(path), path, readLines(text)), title: path })),
+  ];
 }
 
 export function splitSections(text: string, file = "document.md"): readonly Section[] {

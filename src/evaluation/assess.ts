@@ -1,9 +1,11 @@
-import type { Crew, Finding, Measure, Priority, Subject } from "../crew/crew.js";
+import { inspect } from "node:util";
+import type { Finding, Measure, Measurement, Priority, Subject } from "../crew/crew.js";
 import type { Stage } from "../crew/schema.js";
+import { measuresOf } from "../crew/stage-names.js";
 import { sectionAt } from "../document/sections.js";
-import type { GateResult } from "../store/ledger.js";
+import { messageOf } from "../errors.js";
+import type { GateResult } from "../ledger/types.js";
 import { checkGate, describeCheck } from "./gate.js";
-import { MEASURES } from "./registry.js";
 import { fillOf } from "./requirements.js";
 import { computeScores } from "./scores.js";
 
@@ -24,23 +26,17 @@ export interface Assessment {
   unfilled: string[];
 }
 
-/** The measures that a stage uses, the crew's own before the built-in ones. */
-export async function loadMeasures(stage: Stage, crew: Crew): Promise<Record<string, Measure>> {
-  const names = new Set([
-    ...Object.entries(stage.gate.thresholds).map(([name, { of = name }]) => of),
-    ...Object.values(stage.metrics).flatMap((metric) => Object.keys(metric.measures)),
-    ...Object.keys(stage.measures),
-  ]);
-  const loaded = [...names].map(async (name) => [name, crew.code.measures[name] ?? (await MEASURES[name]?.())]);
-  return Object.fromEntries((await Promise.all(loaded)).filter(([, measure]) => measure));
+/** A measure threw, or returned something that is no measurement. */
+export class MeasureError extends Error {
+  override readonly name = "MeasureError";
 }
 
-export function assess(stage: Stage, subject: Subject, loaded: Record<string, Measure>): Assessment {
-  const results = Object.entries(loaded).map(([name, measure]) => ({
-    name,
-    ...measure(subject, optionsOf(stage, name)),
-  }));
-  const measures = Object.fromEntries(results.map(({ name, value }) => [name, Number.isFinite(value) ? value : null]));
+export function assess(stage: Stage, subject: Subject, available: Record<string, Measure>): Assessment {
+  const results = measuresOf(stage).flatMap((name) => {
+    const measure = Object.hasOwn(available, name) ? available[name] : undefined;
+    return measure ? { ...runMeasure(name, () => measure(subject, optionsOf(stage, name))), name } : [];
+  });
+  const measures = Object.fromEntries(results.map(({ name, value }) => [name, value]));
   const gate = checkGate(stage, { ...computeScores(stage, measures), ...measures }, undefined, subject);
   const findings = results.flatMap(({ name, findings = [] }): LocatedFinding[] => {
     const checks = gate.checks.filter((check) => (stage.gate.thresholds[check.name]?.of ?? check.name) === name);
@@ -68,4 +64,20 @@ export function assess(stage: Stage, subject: Subject, loaded: Record<string, Me
 function optionsOf(stage: Stage, name: string): Record<string, unknown> {
   const threshold = stage.gate.thresholds[name];
   return { ...(threshold && { threshold }), ...stage.measures[name] };
+}
+
+/** A broken measure must not pass for one that does not apply. */
+function runMeasure(name: string, measure: () => Measurement): Measurement {
+  let result: Partial<Measurement>;
+  try {
+    result = Object(measure());
+  } catch (cause) {
+    throw new MeasureError(`The measure ${name} failed: ${messageOf(cause)}`, { cause });
+  }
+  const { value = result.findings && null, findings } = result;
+  if (value === null || (typeof value === "number" && Number.isFinite(value))) return { value, findings };
+  // Nobody awaits it, and its rejection would end the process.
+  if (result instanceof Promise) result.catch(() => {});
+  const given = result instanceof Promise ? "a promise" : `the value ${inspect(value)}`;
+  throw new MeasureError(`The measure ${name} returned ${given}. It must return { value }, with a number or null.`);
 }

@@ -1,10 +1,11 @@
-import type { Ledger, Version } from "../store/ledger.js";
+import type { Ledger, Version } from "../ledger/types.js";
+import { contenders, currentVersion } from "../ledger/versions.js";
 import { missedChecks } from "./gate.js";
 
 /** Positive when `a` is better by gate, missed thresholds, then `overall`. A missing score does not rank. */
 export function compareVersions(a: Version, b: Version): number {
   const [x, y] = [a.scores?.overall, b.scores?.overall];
-  const comparable = typeof x === "number" && typeof y === "number" && a.judged === b.judged;
+  const comparable = typeof x === "number" && typeof y === "number" && !a.judged === !b.judged;
   return (
     Number(a.gate?.passed) - Number(b.gate?.passed) ||
     missedChecks(b.gate).length - missedChecks(a.gate).length ||
@@ -12,35 +13,31 @@ export function compareVersions(a: Version, b: Version): number {
   );
 }
 
-/** Of equals, the one that addressed the most feedback, then the earlier. Without metrics, the latest. */
+/**
+ * The best of versions given oldest first. Judged and measured scores are not comparable, so each kind is ranked on
+ * its own, and a version without a judged score counts only until a later one gets one.
+ */
 export function bestVersion(versions: readonly Version[]): Version | undefined {
-  return versions
-    .filter((version) => version.gate)
-    .reduce<Version | undefined>((best, version) => {
-      if (!best) return version;
-      const unscored = Object.keys(version.scores ?? {}).length === 0;
-      const tie = unscored ? 1 : (version.addressed ?? 0) - (best.addressed ?? 0);
-      return (compareVersions(version, best) || tie) > 0 ? version : best;
-    }, undefined);
+  const gated = versions.filter((version) => version.gate);
+  const fewest = Math.min(...gated.map((version) => missedChecks(version.gate).length));
+  const leading = gated.filter((version) => missedChecks(version.gate).length === fewest);
+  const isJudged = ({ judged, scores }: Version): boolean => Boolean(judged) && typeof scores?.overall === "number";
+  const unjudged = leading.slice(leading.findLastIndex(isJudged) + 1);
+  return bestOf([bestOf(leading.filter(isJudged)), bestOf(unjudged)].filter((version) => version !== undefined));
 }
 
-/** The stage's versions since the last change that a person made or asked for. */
-export function contenders(ledger: Ledger): Version[] {
-  return ledger.versions.slice(ledger.since.version).filter((version) => version.stage === ledger.stage);
-}
-
-export function currentVersion(ledger: Ledger): Version | undefined {
-  return ledger.versions.find((version) => version.id === ledger.current);
+/** Of equals, the one that addressed the most feedback, then the earlier. Without metrics, the latest. */
+function bestOf(versions: readonly Version[]): Version | undefined {
+  return versions.reduce<Version | undefined>((best, version) => {
+    if (!best) return version;
+    const unscored = Object.keys(version.scores ?? {}).length === 0;
+    const tie = unscored ? 1 : (version.addressed ?? 0) - (best.addressed ?? 0);
+    return (compareVersions(version, best) || tie) > 0 ? version : best;
+  }, undefined);
 }
 
 /** What the run delivers if it ends now. An exit or a pause has already settled on its version. */
 export function deliverable(ledger: Ledger): Version | undefined {
   const settled = ledger.next === "ask" || ledger.next === "finish";
   return (settled ? undefined : bestVersion(contenders(ledger))) ?? currentVersion(ledger);
-}
-
-/** A version and its ancestors, newest first. */
-export function lineage(ledger: Ledger, id: string | null): Version[] {
-  const version = ledger.versions.find((each) => each.id === id);
-  return version ? [version, ...lineage(ledger, version.parent)] : [];
 }

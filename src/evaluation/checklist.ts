@@ -1,8 +1,9 @@
 import type { Requirement, Subject } from "../crew/crew.js";
 import type { ChecklistItem, Stage } from "../crew/schema.js";
 import type { Section } from "../document/sections.js";
-import { hash } from "../hash.js";
-import type { Answer } from "../store/ledger.js";
+import { newSection } from "../document/target.js";
+import type { Answer } from "../ledger/types.js";
+import { hash } from "../store/hash.js";
 import { sectionQuoted, sourceQuoted } from "./quotes.js";
 
 export interface Item extends ChecklistItem {
@@ -60,5 +61,5 @@ export function stillHolds({ basis }: Answer, sections: readonly Section[]): boo
 /** Where work on a required section goes: the section that serves it best, or a new one. */
 export function targetOf(key: string | null | undefined, { required }: Subject): string | null {
   const requirement = required.find((each) => each.key === key);
-  return requirement ? (requirement.sections[0] ?? `new:${requirement.title}`) : null;
+  return requirement ? (requirement.sections[0] ?? newSection(requirement.title)) : null;
 }

@@ -1,4 +1,4 @@
-import type { Convergence, Feedback } from "../store/ledger.js";
+import type { Convergence, Feedback } from "../ledger/types.js";
 
 type Signal = keyof Convergence["signals"];
 

@@ -1,6 +1,6 @@
 import type { ExitAction, Stage } from "../crew/schema.js";
-import { plural } from "../plural.js";
-import type { Scores } from "../store/ledger.js";
+import type { Scores } from "../ledger/types.js";
+import { plural } from "../report/plural.js";
 import { missedTargets } from "./scores.js";
 
 /** Where a stage stands after a review. */
@@ -18,7 +18,7 @@ export interface Standing {
   convergence?: number;
   /** The writer gave back a passing draft as it was. */
   unchanged: boolean;
-  /** Questions are open, and nothing that the writer could mend without their answers is in the way. */
+  /** Questions are open, and nothing that the writer could fix without their answers is in the way. */
   stuck: boolean;
 }
 

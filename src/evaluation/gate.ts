@@ -1,6 +1,6 @@
 import type { Subject } from "../crew/crew.js";
 import type { Stage, Strategy } from "../crew/schema.js";
-import type { Check, GateResult, Scores } from "../store/ledger.js";
+import type { Check, GateResult, Scores } from "../ledger/types.js";
 
 /** Checks every threshold. Those that need a model, or what the user has not `given`, are otherwise "not checked". */
 export function checkGate(

@@ -3,7 +3,7 @@ import type { RequiredSection } from "../crew/schema.js";
 import { plainText } from "../document/plain-text.js";
 import { joinSections, type Section, slug, splitSections, subtree } from "../document/sections.js";
 import { QuorateError } from "../errors.js";
-import { contentOf, saysEnough } from "./measures/document/content.js";
+import { saysEnough, statementsFor } from "./measures/content.js";
 import {
   EXACT,
   type Heading,
@@ -11,9 +11,9 @@ import {
   isExclusion,
   readHeading,
   withoutNumbering,
-} from "./measures/document/heading-match.js";
-import { allStatements } from "./measures/document/statements.js";
-import { sentencesOf } from "./measures/document/wording.js";
+} from "./measures/heading-match.js";
+import { allStatements } from "./measures/statements.js";
+import { sentencesOf } from "./measures/wording.js";
 
 export type Fill = "filled" | "question" | "empty" | "missing";
 
@@ -73,7 +73,7 @@ export function mapRequirements(
 /** `question` is unfilled, but with an open question. A proposal where only evidence will do is `empty`. */
 export function fillOf(requirement: Requirement, sections: readonly Section[]): Fill {
   if (requirement.sections.length === 0) return "missing";
-  const statements = contentOf(requirement, sections);
+  const statements = statementsFor(requirement, sections);
   if (saysEnough(statements, !requirement.evidence, requirement.title)) return "filled";
   return statements.some(({ asks }) => asks) ? "question" : "empty";
 }

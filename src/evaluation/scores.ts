@@ -1,5 +1,5 @@
 import type { Metric, Stage } from "../crew/schema.js";
-import type { Ballot, Scores } from "../store/ledger.js";
+import type { Ballot, Scores } from "../ledger/types.js";
 import type { Item } from "./checklist.js";
 
 /** The answers behind judged scores. */

@@ -1,5 +1,5 @@
 import type { Stage } from "../crew/schema.js";
-import type { Ballot } from "../store/ledger.js";
+import type { Ballot } from "../ledger/types.js";
 
 /** Whether the motion "it is complete" carries. Shares are of the whole panel, so an abstention never helps it. */
 export function carries(panel: Stage["panel"], votes: Record<string, Ballot["vote"]>): boolean {

@@ -6,8 +6,8 @@ import {
   START,
   StateGraph,
 } from "@langchain/langgraph";
-import type { Decision, Ledger } from "../store/ledger.js";
-import { type GraphSession, runNode } from "./nodes.js";
+import type { Decision, Ledger } from "../ledger/types.js";
+import { type GraphSession, runNode } from "./run-node.js";
 import { CrewState, changesOnly, type State, stateOf } from "./state.js";
 import { topology } from "./topology.js";
 import { recursionLimit, type Wirable, wire } from "./wire.js";
@@ -39,7 +39,7 @@ export async function runGraph({
   const shape = topology(session.crew.definition);
   const builder = new StateGraph(CrewState);
   const wirable = builder as unknown as Wirable<State, LangGraphRunnableConfig>;
-  wire(wirable, shape, async (node, state) => {
+  wire(wirable, session.crew.definition, async (node, state) => {
     const given = node.step === "ask" ? interrupt<object, Decision>({ runId, ledger: state.ledger }) : undefined;
     const update = await runNode(session, shape.nodes, node, state, given).catch((error: unknown) => {
       onError(error);

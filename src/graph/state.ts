@@ -1,6 +1,6 @@
 import { Annotation } from "@langchain/langgraph";
-import { currentVersion } from "../evaluation/best-version.js";
-import type { Ledger, Scores } from "../store/ledger.js";
+import type { Ledger, Scores } from "../ledger/types.js";
+import { currentVersion } from "../ledger/versions.js";
 import { type GraphNode, nodesAt } from "./topology.js";
 
 /** The members of a panel all write the same value. */
@@ -14,6 +14,8 @@ export const CrewState = Annotation.Root({
   /** The nodes that come next, and those that just ran. */
   next: Annotation<string[]>(latest),
   last: Annotation<string[]>(latest),
+  /** What the last node returned. No agent can have this name, which a node may not share with a channel. */
+  _outcome: Annotation<string>,
   /** The hashes of the panel's ballots, by node. */
   ballots: Annotation<Record<string, string>, Record<string, string> | null>({
     reducer: (cast, ballot) => (ballot ? { ...cast, ...ballot } : {}),

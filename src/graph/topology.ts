@@ -1,5 +1,6 @@
 import type { CrewDefinition } from "../crew/schema.js";
-import type { Ledger, Step } from "../store/ledger.js";
+import type { Ledger, Step } from "../ledger/types.js";
+import { routesFrom, stepAfter } from "./routes.js";
 
 export interface GraphNode {
   name: string;
@@ -14,44 +15,24 @@ export interface Topology {
   edges: { from: string; to: string; label?: string }[];
 }
 
-/** A crew's graph as data, from which it is both wired and drawn. Each agent is a node under its own name. */
+/** A crew's graph as data: the routes, applied to each of its stages. Each agent is a node under its own name. */
 export function topology({ stages }: CrewDefinition): Topology {
   const nodes = nodesOf(stages);
-  const edges: Topology["edges"] = [];
   const names = Object.keys(stages);
-  for (const [index, [name, stage]] of Object.entries(stages).entries()) {
-    const link = (from: Step, to: Step, label?: string, into = name): void => {
-      for (const source of nodesAt(nodes, { stage: name, next: from })) {
-        for (const target of nodesAt(nodes, { stage: into, next: to })) {
-          const known = edges.some((edge) => edge.from === source && edge.to === target);
-          if (!known) edges.push({ from: source, to: target, label });
+  const edges = new Map<string, Topology["edges"][number]>();
+  for (const [index, name] of names.entries()) {
+    for (const { name: from, step } of nodes.filter((node) => [name, ""].includes(node.stage))) {
+      for (const [outcome, route] of Object.entries(routesFrom(step))) {
+        const into = names[{ first: 0, own: index, next: index + 1 }[route.stage ?? "own"]] ?? "";
+        const stage = stages[into];
+        if (!stage) continue;
+        for (const to of nodesAt(nodes, { stage: into, next: stepAfter(step, outcome, stage) })) {
+          if (!edges.has(`${from} ${to}`)) edges.set(`${from} ${to}`, { from, to, label: route.label });
         }
       }
-    };
-    link("analyse", "gate", "the input is scored first");
-    link("analyse", "produce", "only a brief");
-    link("analyse", "ask", "questions");
-    link("produce", "gate");
-    link("gate", "produce", "fails: next strategy");
-    link("gate", "review", "passes");
-    link("gate", "vote", Object.keys(stage.panel.reviewers).length > 0 ? "unchanged" : "passes");
-    link("gate", "ask", "ladder spent");
-    link("gate", "finish", "ladder spent, nobody to ask");
-    link("review", "vote");
-    link("vote", "produce", "another iteration");
-    link("vote", "ask", "needs a person");
-    link("vote", "finish", "exit");
-    link("ask", "produce", "feedback or answers");
-    link("ask", "gate", "edited");
-    link("ask", "finish", "approve or reject");
-    if (index === 0) link("ask", "analyse", "restart");
-    const following = names[index + 1] ?? "";
-    const next = stages[following];
-    const opening = next?.analyst ? "analyse" : next?.refines ? "gate" : "produce";
-    if (next) link("vote", opening, "accepted", following);
-    if (next) link("ask", opening, "approved", following);
+    }
   }
-  return { nodes, edges };
+  return { nodes, edges: [...edges.values()] };
 }
 
 /** The names of the nodes that carry out a stage's step. */
@@ -80,6 +61,10 @@ export function mermaid(definition: CrewDefinition): string {
 
 export function nodesOf(stages: CrewDefinition["stages"]): GraphNode[] {
   const nodes: GraphNode[] = [];
+  const shared: GraphNode[] = [
+    { name: "human_gate", step: "ask", stage: "" },
+    { name: "finish", step: "finish", stage: "" },
+  ];
   const several = Object.keys(stages).length > 1;
   for (const [stage, { analyst, agent, panel }] of Object.entries(stages)) {
     const add = (step: Step, wanted: string, who?: string): void => {
@@ -88,7 +73,7 @@ export function nodesOf(stages: CrewDefinition["stages"]): GraphNode[] {
         step === "review" ? `${wanted}_review` : `${stage}_${wanted}`,
         `${wanted}_${nodes.length}`,
       ];
-      const name = choices.find((choice) => !nodes.some((node) => node.name === choice)) ?? wanted;
+      const name = choices.find((choice) => ![...nodes, ...shared].some((node) => node.name === choice)) ?? wanted;
       nodes.push({ name, step, stage, agent: who });
     };
     if (analyst) add("analyse", analyst, analyst);
@@ -97,5 +82,5 @@ export function nodesOf(stages: CrewDefinition["stages"]): GraphNode[] {
     for (const reviewer of Object.keys(panel.reviewers)) add("review", reviewer, reviewer);
     add("vote", several ? `${stage}_vote` : "vote");
   }
-  return [...nodes, { name: "human_gate", step: "ask", stage: "" }, { name: "finish", step: "finish", stage: "" }];
+  return [...nodes, ...shared];
 }

@@ -1,6 +1,9 @@
 import { END } from "@langchain/langgraph";
 import type { CrewDefinition } from "../crew/schema.js";
-import type { GraphNode, Topology } from "./topology.js";
+import { stepAfter } from "./routes.js";
+import type { State } from "./state.js";
+import type { GraphNode } from "./topology.js";
+import { nodesAt, topology } from "./topology.js";
 
 /** The part of a StateGraph that is used. Node names come from a crew, so the compiler cannot know them. */
 export interface Wirable<State, Config> {
@@ -9,25 +12,25 @@ export interface Wirable<State, Config> {
   addConditionalEdges(from: string, route: (state: State) => string[], targets: string[]): unknown;
 }
 
-/** Adds a crew's nodes and edges. Steps decide and write `next`; the edges only follow it. */
-export function wire<State extends { next: string[] }, Config>(
-  graph: Wirable<State, Config>,
-  { nodes, edges }: Topology,
-  run: (node: GraphNode, state: State, config: Config) => Promise<object>,
-  /** Lets any node end the graph, by leaving `next` empty. */
+/** Adds a crew's nodes, and the edges that take each node's outcome along its route. */
+export function wire<GraphState extends Pick<State, "next" | "stage" | "_outcome">, Config>(
+  graph: Wirable<GraphState, Config>,
+  crew: CrewDefinition,
+  run: (node: GraphNode, state: GraphState, config: Config) => Promise<object>,
+  /** Lets a halt end the graph after any node, by leaving `next` empty. */
   mayEnd = false,
 ): void {
+  const { nodes, edges } = topology(crew);
   for (const node of nodes) graph.addNode(node.name, (state, config) => run(node, state, config));
   for (const { name, step } of nodes) {
     const targets = edges.filter((edge) => edge.from === name).map((edge) => edge.to);
-    const [only = END] = targets;
-    if (step === "review" || step === "finish" || (targets.length === 1 && !mayEnd)) graph.addEdge(name, only);
-    else
-      graph.addConditionalEdges(
-        name,
-        ({ next }) => (next.length > 0 ? next : [END]),
-        mayEnd ? [...targets, END] : targets,
-      );
+    const route = ({ next, stage: into, _outcome: outcome }: GraphState): string[] => {
+      const stage = crew.stages[into];
+      return stage && next.length > 0 ? nodesAt(nodes, { stage: into, next: stepAfter(step, outcome, stage) }) : [END];
+    };
+    const isFixed = step === "review" || step === "finish" || (targets.length === 1 && !mayEnd);
+    if (isFixed) graph.addEdge(name, targets[0] ?? END);
+    else graph.addConditionalEdges(name, route, mayEnd ? [...targets, END] : targets);
   }
 }
 

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { hash } from "../hash.js";
-import { redact } from "../redact.js";
+import { hash } from "../store/hash.js";
 import type { Backend } from "./backend.js";
 import { type BudgetOptions, createBudget } from "./budget.js";
 import { ModelError, type ModelFault } from "./model-error.js";
 import { backendFormat, parseReply } from "./parse-reply.js";
+import { redact } from "./redact.js";
 import { type Question, type SendOptions, type Sent, sendRequest } from "./send-request.js";
 import type { CallRequest, Journal, Usage } from "./types.js";
 
@@ -24,7 +24,7 @@ type Outcome<T> = { value: T } | { fault: ModelFault; complaint: string };
 
 const MALFORMED = "malformed: ";
 
-function judge<T>({ reply, refusal }: Sent, request: CallRequest<T>): Outcome<T> {
+function readOutcome<T>({ reply, refusal }: Sent, request: CallRequest<T>): Outcome<T> {
   if (refusal) return { fault: "refusal", complaint: refusal.message };
   if (!reply.truncated) return parseReply(reply.text, request.reply);
   return { fault: "truncated", complaint: "The reply was cut off. If this recurs, raise maxOutputTokens." };
@@ -86,7 +86,7 @@ export function createCaller(options: CallerOptions): Caller {
         usage: sent.usage,
         ms: sent.ms,
       };
-      const outcome = judge(sent, request);
+      const outcome = readOutcome(sent, request);
       if ("value" in outcome) {
         await journal.record({ ...record, key });
         return outcome.value;

@@ -1,4 +1,4 @@
-/** Faults that another try at the same request cannot mend. They end the run at once. */
+/** Faults that another try at the same request cannot fix. They end the run at once. */
 const FATAL = [
   "auth",
   "unknown_model",

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.js";
-import { redact } from "../redact.js";
 import type { BackendReply } from "./backend.js";
 import { ModelError, type ModelFault } from "./model-error.js";
+import { redact } from "./redact.js";
 
 interface Details {
   /** The same request would fail again, though others may not. */

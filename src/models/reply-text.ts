@@ -33,7 +33,7 @@ function endOfValue(text: string, start: number): number {
 
 /**
  * The JSON value in a reply that may have fences or prose around it: the last one, since drafts and quoted samples
- * come before an answer. Slips such as a trailing comma are mended. An unclosed value never is: it gives undefined.
+ * come before an answer. Slips such as a trailing comma are fixed. An unclosed value never is: it gives undefined.
  */
 export function findJson(text: string, root: "object" | "array" = "object"): unknown {
   try {
@@ -49,9 +49,9 @@ export function findJson(text: string, root: "object" | "array" = "object"): unk
     last = text.slice(match.index, end);
     opening.lastIndex = end;
   }
-  for (const mend of [String, jsonrepair]) {
+  for (const fix of [String, jsonrepair]) {
     try {
-      return JSON.parse(mend(last ?? ""));
+      return JSON.parse(fix(last ?? ""));
     } catch {
       // The next way may read it.
     }

@@ -3,6 +3,7 @@ import { abortable } from "./abortable.js";
 import { ModelError } from "./model-error.js";
 import { ProviderError } from "./provider-error.js";
 
+// The stated rule is that a server's Retry-After sets the wait. With that written here, a library would add only the loop.
 const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 120_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -1,7 +1,7 @@
 import { AsyncResource } from "node:async_hooks";
 import type { ChatOpenAICompletions } from "@langchain/openai";
 import { QuorateError } from "../errors.js";
-import { hash } from "../hash.js";
+import { hash } from "../store/hash.js";
 import type { Backend, BackendReply, BackendRequest } from "./backend.js";
 import { shapeReply } from "./chat-format.js";
 import { fetchAsStream, readStream } from "./chat-stream.js";

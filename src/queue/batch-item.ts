@@ -1,8 +1,8 @@
 import { messageOf, QuorateError } from "../errors.js";
+import type { Status } from "../ledger/types.js";
+import { redact } from "../models/redact.js";
 import { NO_USAGE } from "../models/usage.js";
-import { redact } from "../redact.js";
 import type { RunResult } from "../report/result.js";
-import type { Status } from "../store/ledger.js";
 
 /** What a batch keeps of each run. It holds no text, so a long batch stays small. */
 export interface BatchItem

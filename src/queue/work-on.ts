@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.js";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 import type { RunResult } from "../report/result.js";
 import { drive } from "../run/drive.js";
 import type { SessionOptions } from "../run/run-session.js";

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import { QuorateError } from "../errors.js";
-import type { StoreOption } from "../options.js";
+import type { StoreOption } from "../run/options.js";
 import { leaseLength } from "../store/holder.js";
 import { openJobQueue, QUEUE_NAME } from "../store/job-queue.js";
 import { withStore } from "../store/open-store.js";

@@ -1,7 +1,7 @@
 import { documentOf, mainText } from "../document/artifact.js";
 import { QuorateError } from "../errors.js";
+import type { Ledger, Scores } from "../ledger/types.js";
 import type { CallRecord } from "../models/types.js";
-import type { Ledger, Scores } from "../store/ledger.js";
 import type { RunStore } from "../store/store.js";
 import { unifiedDiff } from "./diff-lines.js";
 import { type SectionChange, sectionChanges } from "./section-changes.js";

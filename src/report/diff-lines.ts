@@ -2,6 +2,8 @@ import { diffArrays } from "diff";
 import type { Artifact } from "../document/artifact.js";
 import { splitSections } from "../document/sections.js";
 
+// The `diff` package aligns the lines. Its own patch writer gives nothing at all once it runs out of time or edits,
+// and documents of up to 2 MB must still get a correct diff, so hunks are put together here.
 const CONTEXT = 3;
 const MAX_EDITS = 1000;
 const TIME_LIMIT_MS = 2000;

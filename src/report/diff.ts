@@ -1,6 +1,6 @@
 import { QuorateError } from "../errors.js";
-import { lineage } from "../evaluation/best-version.js";
-import type { Change, Version } from "../store/ledger.js";
+import type { Change, Version } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 import type { Descriptions } from "./describe-changes.js";
 import { diffDeadline, markLines, unifiedDiff } from "./diff-lines.js";
 import { type SectionChange, sectionChanges } from "./section-changes.js";

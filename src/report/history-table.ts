@@ -1,5 +1,5 @@
 import { type Line, readLines } from "../document/lines.js";
-import type { Ledger, Round } from "../store/ledger.js";
+import type { Ledger, Round } from "../ledger/types.js";
 
 const HEADER = "| Iteration | Score | Changes | Exit reason |";
 

@@ -1,6 +1,6 @@
 import { type Artifact, documentOf } from "../document/artifact.js";
-import { lineage } from "../evaluation/best-version.js";
-import type { Change, Version } from "../store/ledger.js";
+import type { Change, Version } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 import { diffDeadline, hunks, markLines } from "./diff-lines.js";
 import { sectionChanges } from "./section-changes.js";
 import { type StoredRun, versionOf } from "./stored-run.js";

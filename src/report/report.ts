@@ -1,6 +1,6 @@
 import type { CrewDefinition } from "../crew/schema.js";
 import { QuorateError } from "../errors.js";
-import type { Attempt, Ballot, Decision, Feedback, Round, Version } from "../store/ledger.js";
+import type { Attempt, Ballot, Decision, Feedback, Round, Version } from "../ledger/types.js";
 import { type ReportedChange, reportChanges } from "./report-changes.js";
 import type { RunResult } from "./result.js";
 import { type StoredRun, versionOf } from "./stored-run.js";

@@ -1,5 +1,4 @@
 import type { Priority } from "../crew/crew.js";
-import type { Usage } from "../models/types.js";
 import type {
   Attempt,
   Ballot,
@@ -10,7 +9,8 @@ import type {
   Pause,
   Scores,
   Status,
-} from "../store/ledger.js";
+} from "../ledger/types.js";
+import type { Usage } from "../models/types.js";
 
 export interface OpenQuestion {
   id: string;
@@ -82,5 +82,6 @@ export interface ScoreResult {
   targets: Record<string, number>;
   measures: Record<string, number | null>;
   checks: Check[];
+  warnings: string[];
   findings: { line: number; message: string; file?: string; measure: string; priority: Priority }[];
 }

@@ -1,6 +1,7 @@
 import type { Artifact } from "../document/artifact.js";
 import { type Section, sectionsOf } from "../document/sections.js";
-import type { Change } from "../store/ledger.js";
+import { isFileSection } from "../document/target.js";
+import type { Change } from "../ledger/types.js";
 
 /** `before` and `after` hold the heading too, and are empty where the section did not exist. */
 export interface SectionChange {
@@ -34,8 +35,7 @@ function changeOf({ id, title }: Section, kind: Change["kind"], before: string, 
 
 /** The sections with no twin among the others. A twin under the same id is taken first. */
 function unmatched(sections: readonly Section[], others: readonly Section[]): Section[] {
-  const key = (section: Section): string =>
-    `${section.id.startsWith("file:") && section.id}\n${textOf(section).trimEnd()}`;
+  const key = (section: Section): string => `${isFileSection(section.id) && section.id}\n${textOf(section).trimEnd()}`;
   const spare = new Map(others.map((section) => [section.id, key(section)]));
   const rest = sections.filter((section) => !(spare.get(section.id) === key(section) && spare.delete(section.id)));
   const twins = new Map<string, number>();

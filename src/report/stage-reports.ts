@@ -1,8 +1,9 @@
 import type { Priority } from "../crew/crew.js";
 import type { Stage } from "../crew/schema.js";
+import { figureNamesOf } from "../crew/stage-names.js";
 import { render } from "../crew/template.js";
 import { deliverable } from "../evaluation/best-version.js";
-import type { Version } from "../store/ledger.js";
+import type { Version } from "../ledger/types.js";
 import type { StoredRun } from "./stored-run.js";
 
 const PRIORITIES: Priority[] = ["must", "should", "could"];
@@ -79,7 +80,6 @@ async function stageView(stored: StoredRun, name: string, stage: Stage): Promise
 /** Every measure and score that the stage may have, so that a template can name one that has no value yet. */
 function figuresOf(stage: Stage, version: Version, input?: Version): Record<string, Record<string, string | number>> {
   const { thresholds } = stage.gate;
-  const names = [{ overall: 0 }, stage.metrics, stage.measures, stage.bands, thresholds, version.measures ?? {}];
   const figure = (name: string, from?: Version): { value: string | number; grade: string } => {
     const of = thresholds[name]?.of ?? name;
     const checked = from?.gate?.checks.find((check) => (thresholds[check.name]?.of ?? check.name) === of)?.actual;
@@ -89,7 +89,7 @@ function figuresOf(stage: Stage, version: Version, input?: Version): Record<stri
     return { value, grade: band?.grade ?? "" };
   };
   return Object.fromEntries(
-    names.flatMap(Object.keys).map((name) => {
+    figureNamesOf(stage).map((name) => {
       const before = figure(name, input);
       return [name, { ...figure(name, version), before: before.value, beforeGrade: before.grade }];
     }),

@@ -1,7 +1,8 @@
 import type { CrewDefinition } from "../crew/schema.js";
+import { parseDefinition } from "../crew/stored-definition.js";
 import type { Artifact } from "../document/artifact.js";
 import { QuorateError } from "../errors.js";
-import type { Ballot, Ledger, Version } from "../store/ledger.js";
+import type { Ballot, Ledger, Version } from "../ledger/types.js";
 import type { RunRecord, RunStore } from "../store/store.js";
 
 /** A run as it is stored, for reading. */
@@ -17,7 +18,12 @@ export interface StoredRun {
 export async function readRun(store: RunStore, id: string, ledgerHash?: string): Promise<StoredRun> {
   const run = await store.getRun(id);
   const json = async <T>(hash: string): Promise<T> => JSON.parse(await store.getBlob(run.id, hash));
-  return storedRun(run, await json(run.definition), await json(ledgerHash ?? run.ledger), json);
+  return storedRun(
+    run,
+    parseDefinition(await store.getBlob(run.id, run.definition)),
+    await json(ledgerHash ?? run.ledger),
+    json,
+  );
 }
 
 export function storedRun(

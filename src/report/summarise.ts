@@ -1,12 +1,13 @@
 import { relative } from "node:path";
 import { mainText } from "../document/artifact.js";
 import { sectionsOf } from "../document/sections.js";
-import { deliverable, lineage } from "../evaluation/best-version.js";
-import { openFeedback } from "../evaluation/feedback.js";
+import { deliverable } from "../evaluation/best-version.js";
 import { missedChecks } from "../evaluation/gate.js";
-import { openQuestions } from "../evaluation/questions.js";
 import { computeScores, targetsOf } from "../evaluation/scores.js";
-import type { Ballot, Ledger, Version } from "../store/ledger.js";
+import { openFeedback } from "../ledger/feedback.js";
+import { openQuestions } from "../ledger/questions.js";
+import type { Ballot, Ledger, Version } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
 import type { StoredRun } from "./stored-run.js";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { checkText } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
-import { lineage } from "../evaluation/best-version.js";
-import { editHash } from "../steps/decide.js";
-import type { Decision, Ledger } from "../store/ledger.js";
+import { editHash } from "../ledger/pauses.js";
+import type { Decision, Ledger } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 
 const words = z.string().trim().min(1, "must not be empty").max(100_000);
 const at = z.string().optional();

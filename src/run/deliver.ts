@@ -6,11 +6,12 @@ import { encode } from "../document/decode.js";
 import { folderFiles, installFolder } from "../document/write-folder.js";
 import { messageOf, QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
-import { hash } from "../hash.js";
 import { withHistory } from "../report/history-table.js";
 import { renderStageReports } from "../report/stage-reports.js";
 import type { StoredRun } from "../report/stored-run.js";
+import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
+import { addWarning } from "./warnings.js";
 
 /** `root` is the folder that a folder's file must not leave. */
 type File = { bytes: Buffer; executable?: boolean; root?: string };
@@ -27,7 +28,7 @@ export async function deliver(stored: StoredRun): Promise<void> {
       for (const [path, file] of files) write(run, path, file);
       removeStale(run, files);
     } catch (cause) {
-      const advice = `Nothing is lost: mend that and \`quorate resume ${run.id}\`, or add --out.`;
+      const advice = `Nothing is lost: fix that and \`quorate resume ${run.id}\`, or add --out.`;
       throw new QuorateError("output_unwritable", `The output could not be written: ${messageOf(cause)}. ${advice}`, {
         cause,
       });
@@ -51,7 +52,9 @@ async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; 
     for (const [name, content] of Object.entries(artifact.files)) {
       const isMain = name === artifact.main;
       files.set(isMain ? path : `${stem}.${basename(name)}`, {
-        bytes: isMain ? encode(text, encoding) : Buffer.from(content),
+        bytes: isMain
+          ? encode(text, encoding, basename(path), (message) => addWarning(run, message))
+          : Buffer.from(content),
       });
     }
   };
@@ -82,7 +85,7 @@ async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; 
       run.settings.encoding,
     );
   }
-  for (const [name, text] of Object.entries(await renderStageReports(stored))) {
+  for (const [name, text] of Object.entries(await reportsOf(stored))) {
     files.set(`${stem}.${name}.md`, { bytes: Buffer.from(text) });
   }
   return { files, output };
@@ -125,4 +128,15 @@ function markedAsDraft(text: string): string {
   const end = text.indexOf(`${eol}---`, opening.length);
   const fields = text.slice(opening.length, end + (eol?.length ?? 0));
   return `${opening}draft: true${eol}${fields.replace(/^draft:.*\r?\n/m, "")}${text.slice(opening.length + fields.length)}`;
+}
+
+/** A template can name a field that its record turns out to lack. That must not cost the document. */
+async function reportsOf(stored: StoredRun): Promise<Record<string, string>> {
+  try {
+    return await renderStageReports(stored);
+  } catch (error) {
+    if (!(error instanceof QuorateError && error.code === "invalid_crew")) throw error;
+    addWarning(stored.run, `The crew's reports were not written. ${error.message}`);
+    return {};
+  }
 }

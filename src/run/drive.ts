@@ -1,18 +1,19 @@
 import { QuorateError } from "../errors.js";
 import { computeScores } from "../evaluation/scores.js";
+import { hasArrived } from "../graph/routes.js";
+import type { Ledger } from "../ledger/types.js";
 import type { RunResult } from "../report/result.js";
-import { sourcesOf, stageOf } from "../steps/subject.js";
-import { examine } from "../steps/versions.js";
-import type { Ledger } from "../store/ledger.js";
 import { estimate, tinyWarning } from "./estimate.js";
+import { examine } from "./examine.js";
+import { finish } from "./finish.js";
 import type { RunSession } from "./run-session.js";
-import { settle } from "./settle.js";
+import { sourcesOf, stageOf } from "./subject.js";
 
 /** Takes a run to its next pause or its end. The caller closes the session. */
 export async function drive(session: RunSession): Promise<RunResult> {
   const { run, lease } = session;
   const ledger = await session.load(run.ledger);
-  if (ledger.next === "finish" || (ledger.next === "ask" && !run.decision)) return settle(session);
+  if (hasArrived(ledger, run.decision)) return finish(session);
   let started = false;
   try {
     await begin(session, ledger);
@@ -32,9 +33,9 @@ export async function drive(session: RunSession): Promise<RunResult> {
     const error: unknown = session.signal.reason;
     // A mistake in the options leaves the run as it was. Without its lease or its store, nothing can be written.
     if (error instanceof QuorateError && (!started || ["lease_lost", "store_failed"].includes(error.code))) throw error;
-    return settle(session, { error });
+    return finish(session, { error });
   }
-  return settle(session);
+  return finish(session);
 }
 
 /** Shows what code finds at once, opens the models, and starts the clock. */
@@ -50,7 +51,7 @@ export async function begin(session: RunSession, ledger: Ledger, eachStep = fals
   }
   const isLast = Object.keys(crew.definition.stages).at(-1) === ledger.stage;
   const onlyEnds = run.decision?.type === "reject" || (run.decision?.type === "approve" && isLast);
-  const infos = onlyEnds ? [] : (await session.equip()).infos;
+  const infos = onlyEnds ? [] : (await session.openModelsAndTools()).infos;
   const sources = await sourcesOf(session, ledger);
   const size = sources.reduce((sum, { kind, text }) => sum + (kind === "file" ? 0 : text.length), 0);
   for (const info of infos) {

@@ -1,17 +1,17 @@
-import { RECORDS } from "../agents/records/registry.js";
 import type { Crew, Inputs } from "../crew/crew.js";
-import { loadCrew, restoreCrew } from "../crews.js";
+import { loadCrew, restoreCrew } from "../crew/load-crew.js";
+import { parseDefinition } from "../crew/stored-definition.js";
 import type { Update } from "../graph/state.js";
-import type { RunOptions } from "../options.js";
+import type { Decision, Ledger } from "../ledger/types.js";
 import type { RunResult } from "../report/result.js";
-import type { Decision, Ledger } from "../store/ledger.js";
 import { openStore } from "../store/open-store.js";
 import type { RunStore } from "../store/store.js";
 import { checkDecision } from "./decision.js";
 import { begin } from "./drive.js";
+import { finish } from "./finish.js";
+import type { RunOptions } from "./options.js";
 import { prepareRun } from "./prepare.js";
 import { RunSession } from "./run-session.js";
-import { settle } from "./settle.js";
 
 interface Step {
   runId: string;
@@ -54,7 +54,7 @@ export class EmbeddedRuns {
   async check(runId: string, hash: string, given: unknown): Promise<Decision> {
     const ledger: Ledger = JSON.parse(await (await this.store()).getBlob(runId, hash));
     const decision = checkDecision(given, ledger);
-    const record = await RECORDS[this.crew.definition.stages[ledger.stage]?.record ?? ""]?.();
+    const record = (await this.loaded()).code.records[this.crew.definition.stages[ledger.stage]?.record ?? ""];
     if (decision.type === "edit") record?.parse(decision.text);
     return decision;
   }
@@ -77,9 +77,9 @@ export class EmbeddedRuns {
     try {
       if (update && !session.signal.aborted) {
         const arrived = ["human_gate", "finish"].includes(session.run.next[0] ?? "");
-        return arrived ? { ...update, result: await settle(session) } : update;
+        return arrived ? { ...update, result: await finish(session) } : update;
       }
-      const result = await settle(session, { error: session.signal.reason });
+      const result = await finish(session, { error: session.signal.reason });
       // The step may have reached its pause just before the halt.
       if (update && result.status === "waiting") return { ...update, result };
       return { next: [], result, document: result.text };
@@ -90,7 +90,7 @@ export class EmbeddedRuns {
 
   private async open({ runId, ledger, signal, decision }: Step): Promise<RunSession> {
     const store = await this.store();
-    const definition = JSON.parse(await store.getBlob(runId, (await store.getRun(runId)).definition));
+    const definition = parseDefinition(await store.getBlob(runId, (await store.getRun(runId)).definition));
     const crew = await restoreCrew(definition, this.crew.file, await this.loaded());
     const lease = await store.acquire(runId);
     const either = AbortSignal.any([this.options.signal ?? [], signal ?? []].flat());

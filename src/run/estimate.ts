@@ -1,6 +1,6 @@
 import type { Stage } from "../crew/schema.js";
 import type { ModelInfo } from "../models/types.js";
-import { plural } from "../plural.js";
+import { plural } from "../report/plural.js";
 
 /** A rough time for a model whose speed is known, from what a small model reads and writes in a review and a try. */
 export function estimate({ speed }: ModelInfo, stage: Stage, characters: number): string | undefined {

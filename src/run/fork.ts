@@ -1,10 +1,12 @@
 import { closest } from "fastest-levenshtein";
 import type { CrewDefinition } from "../crew/schema.js";
 import { QuorateError } from "../errors.js";
-import { hash } from "../hash.js";
+import { enterAtHumanGate } from "../graph/routes.js";
+import { openPause } from "../ledger/pauses.js";
 import { addUsage, NO_USAGE } from "../models/usage.js";
 import { findCheckpoint } from "../report/checkpoints.js";
 import { readRun } from "../report/stored-run.js";
+import { hash } from "../store/hash.js";
 import type { Batch, RunRecord, RunStore } from "../store/store.js";
 import { newRunId } from "./prepare.js";
 
@@ -21,16 +23,8 @@ export async function copyRun(
   if (ledger.outcome?.status === "accepted") {
     // Forking the end of an accepted run reopens the decision on its version.
     const prompt = "The run that this was forked from accepted this version.";
-    const recommendation = "Give feedback, or approve it again.";
-    ledger.pause = {
-      id: `p${++ledger.pauses}`,
-      reason: "review",
-      version: ledger.current,
-      prompt,
-      recommendation,
-      required: false,
-    };
-    Object.assign(ledger, { next: "ask", outcome: undefined });
+    openPause(ledger, "review", prompt, false, "Give feedback, or approve it again.");
+    enterAtHumanGate(ledger);
     delete ledger.accepted[ledger.stage];
   }
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.js";
+import type { Outcome } from "../ledger/types.js";
 import { ModelError } from "../models/model-error.js";
-import { redact } from "../redact.js";
-import type { Outcome } from "../store/ledger.js";
+import { redact } from "../models/redact.js";
 
 /** Ends a run in the middle of a step: calls in flight are aborted, and the best version is delivered. */
 export class Halt extends Error {

@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { Writable } from "node:stream";
-import type { DriveOptions } from "../options.js";
-import type { RunEvent } from "../store/events.js";
+import type { RunEvent } from "./events.js";
+import type { DriveOptions } from "./options.js";
 
 type Logger = NonNullable<DriveOptions["logger"]>;
 

@@ -4,12 +4,13 @@ import { closest } from "fastest-levenshtein";
 import type { Inputs, Source } from "../crew/crew.js";
 import type { CrewDefinition, Stage } from "../crew/schema.js";
 import { type Artifact, documentOf, mainText, withFile } from "../document/artifact.js";
+import type { Warn } from "../document/decode.js";
 import { decode, readBytes } from "../document/decode.js";
 import { checkText, readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { requirementsFromTemplate } from "../evaluation/requirements.js";
-import type { Material } from "../options.js";
 import { withoutHistory } from "../report/history-table.js";
+import type { Material } from "./options.js";
 
 const LARGEST_DATA_FILE = 30 * 1024 * 1024;
 
@@ -20,8 +21,8 @@ export interface Input {
   converted: boolean;
 }
 
-export async function readInput(input: NonNullable<Material["input"]>, stage: Stage): Promise<Input> {
-  const read = await readAs(input, stage);
+export async function readInput(input: NonNullable<Material["input"]>, stage: Stage, warn: Warn): Promise<Input> {
+  const read = await readAs(input, stage, warn);
   const { artifact } = read;
   if (!stage.historyTable) return read;
   return {
@@ -31,14 +32,14 @@ export async function readInput(input: NonNullable<Material["input"]>, stage: St
 }
 
 /** The brief and the context. */
-export async function readSources({ brief, context = [] }: Material): Promise<Source[]> {
+export async function readSources({ brief, context = [] }: Material, warn: Warn): Promise<Source[]> {
   const paths = context.filter((each) => typeof each === "string");
   const texts = context.filter((each) => typeof each !== "string");
   for (const { text, name } of [...texts, ...(brief ? [{ text: brief, name: "The brief" }] : [])])
     checkText(text, name);
   return [
     ...(brief ? [{ name: "brief", kind: "brief" as const, text: brief }] : []),
-    ...(paths.length > 0 ? await (await import("../sources/context-files.js")).readContext(paths) : []),
+    ...(paths.length > 0 ? await (await import("../sources/context-files.js")).readContext(paths, warn) : []),
     ...texts.map(({ name, text }): Source => ({ name, kind: "context", text })),
   ];
 }
@@ -48,6 +49,7 @@ export function readInputs(
   crew: CrewDefinition,
   set: Inputs,
   stages: readonly string[],
+  warn: Warn,
 ): { inputs: Inputs; files: Source[] } {
   const names = Object.keys(crew.inputs);
   for (const name of Object.keys(set).filter((each) => !names.includes(each))) {
@@ -72,7 +74,7 @@ export function readInputs(
     const url = value.includes("://") ? value : `https://${value}`;
     if (type === "url" && !(URL.canParse(url) && /^https?:/.test(url)))
       refuse(`The input ${name} must be a URL, not “${value}”.`);
-    if (type === "file") files.push({ name, kind: "file", text: readDataFile(value) });
+    if (type === "file") files.push({ name, kind: "file", text: readDataFile(value, warn) });
     inputs[name] = { text: value, number: Number(value), url, file: basename(value) }[type];
   }
   return { inputs, files };
@@ -82,14 +84,15 @@ export function readInputs(
 export async function withTemplate(
   stage: Stage,
   path: string,
+  warn: Warn,
 ): Promise<{ stage: Stage; guidance: Record<string, string> }> {
-  const { sections, guidance } = requirementsFromTemplate(mainText((await readDocument(path)).artifact));
+  const { sections, guidance } = requirementsFromTemplate(mainText((await readDocument(path, warn)).artifact));
   if (Object.keys(sections).length === 0)
     throw new QuorateError("invalid_input", `The template ${path} has no headings.`);
   return { stage: { ...stage, sections }, guidance };
 }
 
-async function readAs(input: NonNullable<Material["input"]>, stage: Stage): Promise<Input> {
+async function readAs(input: NonNullable<Material["input"]>, stage: Stage, warn: Warn): Promise<Input> {
   const plain = { encoding: "utf-8", converted: false };
   if (typeof input !== "string") {
     const { text, name = "document.md" } = input;
@@ -101,13 +104,13 @@ async function readAs(input: NonNullable<Material["input"]>, stage: Stage): Prom
   if (input.includes("\n") && !existsSync(input)) {
     throw new QuorateError("invalid_input", "The input is taken as a path. To give the text itself, use { text }.");
   }
-  if (stage.artifact !== "folder") return readDocument(input);
-  return { ...plain, artifact: await (await import("../document/read-folder.js")).readFolder(input, stage.main) };
+  if (stage.artifact !== "folder") return readDocument(input, warn);
+  return { ...plain, artifact: await (await import("../document/read-folder.js")).readFolder(input, stage.main, warn) };
 }
 
-function readDataFile(path: string): string {
+function readDataFile(path: string, warn: Warn): string {
   const bytes = readBytes(path, LARGEST_DATA_FILE);
   return bytes.toString("latin1", 0, 4) === "PK\x03\x04"
     ? `base64:${bytes.toString("base64")}`
-    : decode(bytes, path).text;
+    : decode(bytes, path, warn).text;
 }

@@ -7,9 +7,9 @@ import type { Backend } from "../models/backend.js";
 import { type Caller, createCaller } from "../models/caller.js";
 import { openBackend } from "../models/open-backend.js";
 import type { Journal, ModelInfo, ModelSettings, Usage } from "../models/types.js";
-import type { Emit } from "../store/events.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
+import type { Emit } from "./events.js";
 import { GIVEN_AS_CODE, WITHHELD } from "./settings.js";
 
 /** Caps the calls in flight. A batch shares one between its runs. */

@@ -2,10 +2,10 @@ import { accessSync, constants, existsSync, readFileSync, statSync } from "node:
 import { dirname, join, parse, resolve } from "node:path";
 import { checkInstall } from "../document/write-folder.js";
 import { QuorateError } from "../errors.js";
-import { hash } from "../hash.js";
-import type { RunOptions } from "../options.js";
+import { hash } from "../store/hash.js";
 import type { RunRecord, RunSettings } from "../store/store.js";
 import type { Input } from "./material.js";
+import type { RunOptions } from "./options.js";
 
 /** Where the result goes. In place, the input's files count as written by the run, so that later edits are noticed. */
 export function outputFor(

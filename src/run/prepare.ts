@@ -1,23 +1,24 @@
 import { randomBytes } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
-import { RECORDS } from "../agents/records/registry.js";
 import type { Crew, Source } from "../crew/crew.js";
+import { loadCrew } from "../crew/load-crew.js";
 import type { Stage } from "../crew/schema.js";
-import { loadCrew } from "../crews.js";
 import { type Artifact, mainText } from "../document/artifact.js";
 import { findSection, sectionsOf } from "../document/sections.js";
 import { QuorateError } from "../errors.js";
-import { hash } from "../hash.js";
+import { enterAtStart } from "../graph/routes.js";
+import { acceptVersion, beginStage, emptyLedger } from "../ledger/stages.js";
+import { addVersion } from "../ledger/versions.js";
 import { NO_USAGE } from "../models/usage.js";
-import type { RunOptions } from "../options.js";
-import { emptyLedger, firstStep } from "../steps/stages.js";
-import { storeSource } from "../steps/subject.js";
-import { addVersion } from "../steps/versions.js";
+import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
 import { type Input, readInput, readInputs, readSources, withTemplate } from "./material.js";
+import type { RunOptions } from "./options.js";
 import { checkOutput, outputFor } from "./output-path.js";
 import { settingsWith } from "./settings.js";
+import { storeSource } from "./subject.js";
+import { addWarning } from "./warnings.js";
 
 export interface Prepared {
   crew: Crew;
@@ -34,11 +35,14 @@ export function newRunId(): string {
 /** Reads and checks all that the user gave, and makes the run's first ledger. It calls no model and stores nothing. */
 export async function prepareRun(options: RunOptions): Promise<Prepared> {
   const loaded = await loadCrew(options.crew);
+  const warnings: string[] = [];
+  const warn = (message: string): void => addWarning({ warnings }, message);
   const all = Object.entries(loaded.definition.stages);
   const { slice, earlier } = sliceOf(all, options);
-  const [[name, first], [, last] = []] = [slice[0] as Entry, slice.at(-1)];
-  const input = options.input === undefined ? undefined : await readInput(options.input, first);
-  const handedOver = input && earlier && (await asEarlier(earlier[1], first, input.artifact));
+  const [name, first] = slice[0] as Entry;
+  const last = slice.at(-1)?.[1];
+  const input = options.input === undefined ? undefined : await readInput(options.input, first, warn);
+  const handedOver = input && earlier && asEarlier(loaded, earlier[1], first, input.artifact);
   if (input && !handedOver && first.artifact === "record") {
     throw new QuorateError(
       "invalid_option",
@@ -49,16 +53,16 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
     throw new QuorateError("invalid_input", `The stage ${name} works on an existing document. Give one as the input.`);
   }
   const own = handedOver ? undefined : input?.artifact;
-  const given = await readSources(options);
+  const given = await readSources(options, warn);
   const names = slice.map(([each]) => each);
-  const { inputs, files } = readInputs(loaded.definition, options.set ?? {}, names);
+  const { inputs, files } = readInputs(loaded.definition, options.set ?? {}, names, warn);
   if (!input && !options.brief && Object.keys(options.set ?? {}).length === 0) {
     throw new QuorateError("invalid_input", "There is nothing to work on. Give a document, or a brief with --brief.");
   }
   for (const [, stage] of slice)
-    await (await RECORDS[stage.record ?? ""]?.())?.check?.({ inputs, sources: [...given, ...files] });
+    await loaded.code.records[stage.record ?? ""]?.check?.({ inputs, sources: [...given, ...files] });
 
-  const templated = options.template && last ? await withTemplate(last, options.template) : undefined;
+  const templated = options.template && last ? await withTemplate(last, options.template, warn) : undefined;
   const locked = [...first.locked, ...(options.lock ?? [])];
   if (own) checkLocks(own, locked);
   const stages = slice.map(([each, stage]): Entry => {
@@ -76,9 +80,12 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
   const ledger = emptyLedger(handedOver && earlier ? earlier[0] : name, options.brief ?? "");
   const sources = [...(input ? [inputSource(input, handedOver ? earlier?.[0] : undefined)] : []), ...given, ...files];
   ledger.sources = sources.map((source) => storeSource({ put }, source));
-  if (input) addVersion({ put }, ledger, handedOver ?? input.artifact, "input");
-  if (handedOver) Object.assign(ledger, { accepted: { [ledger.stage]: ledger.current }, stage: name, current: null });
-  ledger.next = firstStep(first, ledger);
+  if (input) addVersion(ledger, put(handedOver ?? input.artifact), "input");
+  if (handedOver) {
+    acceptVersion(ledger);
+    beginStage(ledger, name);
+  }
+  enterAtStart(ledger, first);
 
   const path = typeof options.input === "string" ? resolve(options.input) : undefined;
   const { out, written } = outputFor(options, path, input);
@@ -112,7 +119,7 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
     elapsedMs: 0,
     written,
     output: null,
-    warnings: [],
+    warnings,
   };
   return { crew, run, blobs };
 }
@@ -129,8 +136,8 @@ function sliceOf(all: Entry[], { from, until }: RunOptions): { slice: Entry[]; e
 }
 
 /** The input as the artifact of the stage before the first, if that is what it is. */
-async function asEarlier(earlier: Stage, first: Stage, artifact: Artifact): Promise<Artifact | undefined> {
-  const kind = await RECORDS[earlier.record ?? ""]?.();
+function asEarlier(crew: Crew, earlier: Stage, first: Stage, artifact: Artifact): Artifact | undefined {
+  const kind = crew.code.records[earlier.record ?? ""];
   if (!kind) return first.refines ? undefined : artifact;
   try {
     return kind.parse(mainText(artifact));

@@ -1,17 +1,16 @@
 import { basename } from "node:path";
-import { RECORDS } from "../agents/records/registry.js";
 import { QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
-import { rollBack } from "../evaluation/feedback.js";
-import type { ResumeOptions } from "../options.js";
+import { enterAtHumanGate, hasArrived } from "../graph/routes.js";
+import { rollBack } from "../ledger/feedback.js";
+import type { Decision, Ledger } from "../ledger/types.js";
 import { withoutHistory } from "../report/history-table.js";
-import { capOf } from "../steps/stages.js";
-import { stageOf } from "../steps/subject.js";
-import type { Decision, Ledger } from "../store/ledger.js";
 import { checkDecision } from "./decision.js";
+import type { ResumeOptions } from "./options.js";
 import { checkOutput, editedFiles } from "./output-path.js";
 import type { RunSession } from "./run-session.js";
 import { settingsWith } from "./settings.js";
+import { capOf, stageOf } from "./subject.js";
 
 /** Checks that the run can go on as asked, and readies its record and ledger. Nothing is stored yet. */
 export async function reopen(session: RunSession, options: ResumeOptions): Promise<void> {
@@ -37,7 +36,7 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   const decision = given && checkDecision(given, ledger);
 
   // All that is left is to write the output, which a killed process may have done without noting it.
-  const arrived = ledger.next === "finish" || (ledger.next === "ask" && !run.decision);
+  const arrived = hasArrived(ledger, run.decision);
   const [edited] = editedFiles(run);
   if (edited && !options.force && !["edit", "reject"].includes(decision?.type ?? "") && (decision || !arrived)) {
     const advice = "Hand it in with --edit FILE, or use --force to go on without it; a copy is then kept.";
@@ -47,7 +46,7 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     if (stage.historyTable) decision.text = withoutHistory(decision.text, stage.historyTable);
     if (stage.approval)
       decision.text = decision.text.replace(/^---\ndraft: true\n---\n\n|(?<=^\ufeff?---\r?\n)draft: true\r?\n/, "");
-    (await RECORDS[stage.record ?? ""]?.())?.parse(decision.text);
+    session.crew.code.records[stage.record ?? ""]?.parse(decision.text);
     // A repeat is known by the text as it was applied, which is without the run's own additions.
     if (decision.text.trim()) checkDecision({ ...decision, at: given?.at }, ledger);
   }
@@ -69,5 +68,6 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
 function atHumanGate(ledger: Ledger): Ledger {
   const shown = deliverable(ledger);
   if (shown) rollBack(ledger, shown);
-  return { ...ledger, next: "ask", outcome: undefined };
+  enterAtHumanGate(ledger);
+  return ledger;
 }

@@ -2,23 +2,24 @@ import type { Speaker } from "../agents/speaker.js";
 import type { Toolbox } from "../agents/tool-user.js";
 import type { Crew } from "../crew/crew.js";
 import { deliverable } from "../evaluation/best-version.js";
-import type { GraphSession } from "../graph/nodes.js";
+import type { GraphSession } from "../graph/run-node.js";
 import { nodesAt, nodesOf } from "../graph/topology.js";
-import { hash } from "../hash.js";
+import type { Ledger } from "../ledger/types.js";
 import { ModelError } from "../models/model-error.js";
 import type { CallRecord, Journal } from "../models/types.js";
 import { addUsage, NO_USAGE } from "../models/usage.js";
-import type { DriveOptions } from "../options.js";
-import { plural } from "../plural.js";
-import type { Emit, RunEvent } from "../store/events.js";
-import type { Ledger } from "../store/ledger.js";
+import { plural } from "../report/plural.js";
+import { hash } from "../store/hash.js";
 import type { Batch, Lease, RunRecord, RunSettings, RunStore } from "../store/store.js";
 import { Clock } from "./clock.js";
 import { millisecondsOf } from "./duration.js";
+import type { Emit, RunEvent } from "./events.js";
 import { Halt } from "./halt.js";
 import { defaultLogger, log } from "./log.js";
 import { type Limit, type Models, openModels } from "./models.js";
+import type { DriveOptions } from "./options.js";
 import { openTools, runTool, type Tools } from "./tools.js";
+import { addWarning } from "./warnings.js";
 
 export interface SessionOptions extends DriveOptions {
   limit?: Limit;
@@ -30,6 +31,8 @@ const FLEETING = new Set(["node:start", "model:call", "model:notice"]);
 /** One process's hold on a run, from when it takes the lease to the next pause or the end. */
 export class RunSession implements GraphSession {
   readonly clock: Clock;
+  /** Whether it has begun to store anything for the run. */
+  hasWritten = false;
   private readonly stopper = new AbortController();
   private readonly values = new Map<string, unknown>();
   private readonly unhook: (() => void)[] = [];
@@ -66,7 +69,7 @@ export class RunSession implements GraphSession {
   readonly halt = (reason: unknown): void => this.stopper.abort(reason);
 
   /** Opens the models and tools. A decision that only ends the run needs neither. */
-  async equip(): Promise<Models> {
+  async openModelsAndTools(): Promise<Models> {
     const { crew, settings, signal, emit, options, store, run } = this;
     const calls = await store.listCalls(run.id);
     const known = new Set(calls.map((call) => call.key));
@@ -111,7 +114,7 @@ export class RunSession implements GraphSession {
   };
 
   warn(message: string): void {
-    if (!this.run.warnings.includes(message)) this.run.warnings.push(message);
+    addWarning(this.run, message);
   }
 
   put(value: unknown): string {
@@ -160,6 +163,7 @@ export class RunSession implements GraphSession {
   }
 
   async flush(calls: CallRecord[] = []): Promise<void> {
+    this.hasWritten = true;
     const batch = this.unsaved;
     this.unsaved = { blobs: new Map(), events: [] };
     Object.assign(this.run, { elapsedMs: this.clock.elapsedMs, updatedAt: new Date().toISOString() });
@@ -173,7 +177,7 @@ export class RunSession implements GraphSession {
   }
 
   async speaker(agent: string, ledger: Ledger): Promise<Speaker> {
-    return (this.models ?? (await this.equip())).speaker(agent, ledger.step, ledger.brief);
+    return (this.models ?? (await this.openModelsAndTools())).speaker(agent, ledger.step, ledger.brief);
   }
 
   async toolbox(agent: string, ledger: Ledger): Promise<Toolbox> {
@@ -208,7 +212,7 @@ export class RunSession implements GraphSession {
     return result;
   }
 
-  tolerate(agent: string, error: unknown): string {
+  recordError(agent: string, error: unknown): string {
     if (!(error instanceof ModelError) || error.fatal) throw error;
     this.emit("model:error", { agent, fault: error.fault, message: error.message });
     if (++this.errors < this.crew.definition.limits.errors) return error.message;

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { QuorateError } from "../errors.js";
-import type { DriveOptions } from "../options.js";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
+import type { DriveOptions } from "./options.js";
 
 /** Stands in the stored settings for a model object. */
 export const GIVEN_AS_CODE = "(code)";
@@ -39,7 +39,7 @@ export function settingsWith(stored: RunSettings, options: DriveOptions): RunSet
     install: install && resolve(install),
   };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  // Forcing, and having a person at hand, hold for one go only.
+  // `force` and `attended` apply to this call, and are not carried over from the last.
   return { ...stored, ...Object.fromEntries(defined), force, attended: options.onPause !== undefined };
 }
 

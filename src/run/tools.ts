@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Crew, Tool } from "../crew/crew.js";
 import { importOptional, messageOf, QuorateError } from "../errors.js";
 import { abortable } from "../models/abortable.js";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 
 /** A longer result would crowd out the document. The agent is told when one is cut. */
 const LONGEST_RESULT = 12_000;

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Source } from "../crew/crew.js";
 import { mainText } from "../document/artifact.js";
+import type { Warn } from "../document/decode.js";
 import { LIMITS, tooLarge } from "../document/limits.js";
 import { isFolder, listFiles } from "../document/list-files.js";
 import { readDocument } from "../document/read-document.js";
@@ -11,7 +12,7 @@ import { QuorateError } from "../errors.js";
  * Reads files and folders as sources, each file once. A named file that cannot be read is an error. Inside a folder
  * it is skipped, as are hidden files, which is where keys are kept.
  */
-export async function readContext(paths: readonly string[]): Promise<Source[]> {
+export async function readContext(paths: readonly string[], warn?: Warn): Promise<Source[]> {
   const sources = new Map<string, Source>();
   const names = new Set<string>();
   let size = 0;
@@ -19,7 +20,7 @@ export async function readContext(paths: readonly string[]): Promise<Source[]> {
   async function add(path: string, shortName: string): Promise<void> {
     const file = realpathSync(path);
     if (sources.has(file)) return;
-    const text = mainText((await readDocument(path)).artifact)
+    const text = mainText((await readDocument(path, warn)).artifact)
       .replace(/^\ufeff/, "")
       .replace(/\r\n?/g, "\n");
     size += Buffer.byteLength(text);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, QuorateError } from "../errors.js";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 import { SEARCH_PROVIDERS, type SearchProvider } from "./search-providers.js";
 import { providerOf, readSearchReply, type SearchResults, valueAt } from "./search-reply.js";
 

@@ -1,6 +1,6 @@
-import { hash } from "../hash.js";
 import type { Driver, Fence, Statement } from "./driver.js";
 import { findBase, mayShare } from "./find-base.js";
+import { hash } from "./hash.js";
 import { type Base, pack, storable } from "./packed-text.js";
 import type { Batch } from "./store.js";
 

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { QuorateError } from "../errors.js";
+import type { Status } from "../ledger/types.js";
 import type { CallRecord } from "../models/types.js";
+import type { RunEvent } from "../run/events.js";
 import { BatchWriter } from "./batch-writer.js";
 import type { Driver, Fence } from "./driver.js";
-import type { RunEvent } from "./events.js";
 import { type Holder, isDead, leaseLength, thisProcess } from "./holder.js";
-import type { Status } from "./ledger.js";
 import { baseOf, storable, unpack } from "./packed-text.js";
 import { SqlLease } from "./sql-lease.js";
 import type { Batch, Lease, RunRecord, RunStore } from "./store.js";

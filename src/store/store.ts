@@ -1,8 +1,8 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph-checkpoint";
 import type { Inputs } from "../crew/crew.js";
+import type { Decision, ExitReason, Scores, Status } from "../ledger/types.js";
 import type { CallRecord, Price, Usage } from "../models/types.js";
-import type { RunEvent } from "./events.js";
-import type { Decision, ExitReason, Scores, Status } from "./ledger.js";
+import type { RunEvent } from "../run/events.js";
 
 /** What a run was told to do. It never holds a key. */
 export interface RunSettings {

@@ -1,9 +1,10 @@
 import { documentOf, mainText } from "../document/artifact.js";
 import { sectionsOf } from "../document/sections.js";
-import { deliverable, lineage } from "../evaluation/best-version.js";
+import { deliverable } from "../evaluation/best-version.js";
+import type { Change } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 import { sectionChanges } from "../report/section-changes.js";
 import type { StoredRun } from "../report/stored-run.js";
-import type { Change } from "../store/ledger.js";
 import type { ChangedSection, DraftSection, DraftView } from "./views.js";
 
 const DEFINITION = /^ {0,3}\[[^\]^\n][^\]\n]{0,200}\]: {1,20}\S{1,2000}/gm;

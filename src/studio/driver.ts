@@ -1,7 +1,7 @@
 import { QuorateError } from "../errors.js";
-import type { DriveOptions } from "../options.js";
 import type { RunResult } from "../report/result.js";
-import type { RunEvent } from "../store/events.js";
+import type { RunEvent } from "../run/events.js";
+import type { DriveOptions } from "../run/options.js";
 import { problemOf } from "./problem.js";
 import type { RunView } from "./views.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { messageOf, QuorateError } from "../errors.js";
-import { redact } from "../redact.js";
+import { redact } from "../models/redact.js";
 import type { Problem } from "./views.js";
 
 export function problemOf(error: unknown): Problem {

@@ -1,5 +1,5 @@
-import type { StoreOption } from "../options.js";
 import { readRun } from "../report/stored-run.js";
+import type { StoreOption } from "../run/options.js";
 import { withStore } from "../store/open-store.js";
 import type { RunStore } from "../store/store.js";
 import { readAsset } from "./assets.js";

@@ -3,9 +3,9 @@ import { mainText } from "../document/artifact.js";
 import { readDocument } from "../document/read-document.js";
 import { readFolder } from "../document/read-folder.js";
 import { QuorateError } from "../errors.js";
-import type { ResumeOptions } from "../options.js";
+import type { Decision } from "../ledger/types.js";
 import type { StoredRun } from "../report/stored-run.js";
-import type { Decision } from "../store/ledger.js";
+import type { ResumeOptions } from "../run/options.js";
 
 const request = z.strictObject({
   /** Always bound to the pause that the page showed. The runner checks the rest. */

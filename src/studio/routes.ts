@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { QuorateError } from "../errors.js";
-import { getCheckpoint, listCheckpoints } from "../inspect.js";
+import { getCheckpoint, listCheckpoints } from "../report/inspect.js";
 import { readRun } from "../report/stored-run.js";
 import { summarise } from "../report/summarise.js";
 import { forkRun, resumeRun } from "../runner.js";

@@ -1,10 +1,10 @@
 import type { Stage } from "../crew/schema.js";
 import { nodesAt, topology } from "../graph/topology.js";
+import type { Round } from "../ledger/types.js";
 import type { ReportedRound } from "../report/report.js";
 import type { RunResult } from "../report/result.js";
 import { type StoredRun, versionOf } from "../report/stored-run.js";
 import { summarise } from "../report/summarise.js";
-import type { Round } from "../store/ledger.js";
 import type { RunRecord, RunStore } from "../store/store.js";
 import type { RunView, Series, ShownStatus } from "./views.js";
 

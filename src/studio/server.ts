@@ -7,7 +7,7 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { LIMITS, tooLarge } from "../document/limits.js";
 import { messageOf, QuorateError } from "../errors.js";
-import type { DriveOptions } from "../options.js";
+import type { DriveOptions } from "../run/options.js";
 import type { RunStore } from "../store/store.js";
 import { readAsset, shell } from "./assets.js";
 import { Driver } from "./driver.js";

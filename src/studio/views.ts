@@ -1,10 +1,10 @@
 // What the server sends to the pages.
 import type { CrewDefinition } from "../crew/schema.js";
 import type { Topology } from "../graph/topology.js";
+import type { Attempt, Change, Feedback, Status } from "../ledger/types.js";
 import type { ReportedRound } from "../report/report.js";
 import type { RunResult } from "../report/result.js";
 import type { SectionChange } from "../report/section-changes.js";
-import type { Attempt, Change, Feedback, Status } from "../store/ledger.js";
 import type { RunRecord } from "../store/store.js";
 
 /** `interrupted` is a run whose process has gone. */

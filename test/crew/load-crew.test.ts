@@ -4,9 +4,11 @@ import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { defineCrew } from "../../src/crew/define-crew.js";
+import { loadCrew, restoreCrew } from "../../src/crew/load-crew.js";
+import { builtInCrews } from "../../src/crew/package-files.js";
 import { starterCrew } from "../../src/crew/starter.js";
 import { readPrompt, render } from "../../src/crew/template.js";
-import { builtInCrews, defineCrew, loadCrew, restoreCrew } from "../../src/crews.js";
 import { scratch } from "../support/scratch.js";
 import { BASE, crewFile, refusal } from "./small-crew.js";
 
@@ -110,7 +112,7 @@ describe("code", () => {
 
   it("keeps functions, tools and models out of the definition, also through extends", () => {
     const crew = defineCrew({ extends: withCode(), maxIterations: 2 });
-    expect(crew.code).toEqual({ measures: { one: measure }, tools: { clock: tool }, models: { writer: model } });
+    expect(crew.code).toEqual({ measures: { one: measure }, fixes: {}, records: {}, tools: { clock: tool }, models: { writer: model } });
     expect(crew.code.models.writer).toBe(model);
     expect(crew.definition).toMatchObject({
       measures: { one: "(code)" },
@@ -163,7 +165,7 @@ describe("code", () => {
       "crew.ts": `import { defineCrew } from "quorate";
         export default defineCrew({ name: "own", agents: { w: { prompt: "role.md" } }, agent: "w" });`,
     });
-    const crews = pathToFileURL(join(process.env.QUORATE_TEST_DIST, "crews.js"));
+    const crews = pathToFileURL(join(process.env.QUORATE_TEST_DIST, "crew/load-crew.js"));
     const script = `const { loadCrew } = await import(${JSON.stringify(crews)});
       console.log((await loadCrew(process.argv[1])).definition.agents.w.prompt);`;
     const output = execFileSync(process.execPath, ["--input-type=module", "-e", script, join(folder, "crew.ts")]);
@@ -197,7 +199,7 @@ describe("built-in crews", () => {
     symlinkSync(join(project, "node_modules"), join(root, "node_modules"));
     execFileSync(process.execPath, [join(project, "scripts/write-crew-snapshot.mjs"), join(root, "dist")]);
     const script = `import { createRequire } from "node:module";
-      const { definition } = await (await import("./dist/load-crew.js")).loadCrew("pid");
+      const { definition } = await (await import("./dist/crew/load-crew.js")).loadCrew("pid");
       const parsed = Object.keys(createRequire(import.meta.url).cache).some((file) => /node_modules.yaml/.test(file));
       console.log(JSON.stringify({ definition, parsed }));`;
     const load = () =>

@@ -3,8 +3,8 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
 import { editorSchema } from "../../src/crew/editor-schema.js";
-import { builtInFile, SCHEMA_FILE } from "../../src/crew/package-files.js";
-import { builtInCrews, loadCrew } from "../../src/crews.js";
+import { loadCrew } from "../../src/crew/load-crew.js";
+import { builtInCrews, builtInFile, SCHEMA_FILE } from "../../src/crew/package-files.js";
 import { crewFile } from "./small-crew.js";
 
 const saved = JSON.parse(readFileSync(SCHEMA_FILE, "utf8"));

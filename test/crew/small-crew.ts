@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { loadCrew } from "../../src/crews.js";
+import { loadCrew } from "../../src/crew/load-crew.js";
 import { scratch } from "../support/scratch.js";
 
 export const BASE = `name: notes

@@ -5,8 +5,8 @@ import { readFolder } from "../../src/document/read-folder.js";
 import { readContext } from "../../src/sources/context-files.js";
 import { scratch } from "../support/scratch.js";
 
-const PICTURE = Buffer.from([0x89, 0x50, 0, 0, 0, 1, 2]);
-const LATIN = Buffer.from("caf\xe9", "latin1");
+const PICTURE = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+const LATIN = Buffer.from("Meet at the caf\xe9 in the morning.", "latin1");
 
 describe("readFolder", () => {
   it("reads text, carries the rest along, and stays inside", async () => {
@@ -29,7 +29,7 @@ describe("readFolder", () => {
     const artifact = await readFolder(folder, "SKILL.md");
     expect(artifact).toEqual({
       main: "SKILL.md",
-      files: { "SKILL.md": "café", "scripts/run.sh": "echo\r\n" },
+      files: { "SKILL.md": "Meet at the café in the morning.", "scripts/run.sh": "echo\r\n" },
       folder: {
         name: "pdf",
         binaries: { "logo.png": picture, "same.png": picture, "old.txt": LATIN.toString("base64") },
@@ -72,7 +72,7 @@ describe("readContext", () => {
     expect(await readContext(paths)).toEqual([
       { name: "notes/a.md", kind: "context", text: "One\nTwo" },
       { name: "notes/deep/b.html", kind: "context", text: "# B\n" },
-      { name: "x.txt", kind: "context", text: "café" },
+      { name: "x.txt", kind: "context", text: "Meet at the café in the morning." },
       { name: "x.txt (2)", kind: "context", text: "Other" },
     ]);
   });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { documentOf, mainText } from "../../src/document/artifact.js";
 import { addSection, applyEdits, fitBody } from "../../src/document/patch.js";
 import { joinSections, splitSections } from "../../src/document/sections.js";
+import { parseTarget } from "../../src/document/target.js";
 
 const PIECES = [
   "# A",
@@ -50,7 +51,9 @@ test("an edit changes no byte outside its section", () => {
     const sections = splitSections(text);
     fc.pre(sections.length > 0);
     const at = pick % sections.length;
-    const edited = mainText(applyEdits(documentOf(text), [{ target: sections[at].id, body: "New text." }]));
+    const edited = mainText(
+      applyEdits(documentOf(text), [{ target: parseTarget(sections[at].id), body: "New text." }]),
+    );
     const [before, after] = [
       joinSections(sections.slice(0, at)) + sections[at].heading,
       joinSections(sections.slice(at + 1)),
@@ -86,4 +89,26 @@ test("a new section takes the document's style, and goes before an appendix", ()
 
 test("a writer's headings are kept below the section's own", () => {
   expect(fitBody("## Risks\n\nText\n\n# Theft\n\nMore", "Risks", 2)).toBe("Text\n\n### Theft\n\nMore");
+});
+
+test.each([
+  ["a fence inside a fence", "## Goals\n\n```markdown\n1. Run:\n    ```sh\n    # ls\n    ```\n```\n\n## Risks\n\ny"],
+  ["a fence left open in a list", "## Goals\n\n- Run this:\n  ```sh\n  npm start\n\n## Risks\n\ny"],
+  ["a hash inside <pre>", "## Goals\n\n<pre>\n# x\n\n#Y\n</pre>\n\n## Risks\n\ny"],
+  ["a channel's name", "## Goals\n\n#team-name hears of it first\n\n#launch too\n\n## Risks\n\ny"],
+  ["an anchor after the title", "## 1. Goals {#1.-goals}\n\nx\n\n## Risks {#risks}\n\ny"],
+  ["a quoted heading", "## Goals\n\n> # Quoted\n\n## Risks\n\ny"],
+  ["a numbered title with an underline", "1. Goals\n--------\n\nx\n\n2. Risks\n--------\n\ny"],
+])("sections are as a reader sees them: %s", (_, text) => {
+  expect(splitSections(text).map((section) => section.id)).toEqual(["goals", "risks"]);
+});
+
+test("a table without leading pipes is a table", () => {
+  const [{ lines }] = splitSections("## Costs\nItem | Cost\n--- | ---\nRent | high\n");
+  expect(lines.map((line) => line.kind)).toEqual(["row", "rule", "row"]);
+});
+
+test("a new section follows a fence that its list has closed", () => {
+  const text = "## One\n\n- Run:\n  ```sh\n  ls\n";
+  expect(mainText(addSection(documentOf(text), "Two", "z"))).toBe(`${text}\n## Two\n\nz\n`);
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { vouchedBy } from "../../src/evaluation/facts.js";
-import { guardEdits } from "../../src/evaluation/guards.js";
+import { vouchedBy } from "../../src/editing/facts.js";
+import { guardEdits } from "../../src/editing/guards.js";
 
 function guard(...edits) {
   const known = vouchedBy(edits.map((edit) => edit.before).join("\n"));
   const has = (key) => known.has(key);
   const verdicts = guardEdits(
-    edits.map((edit) => ({ target: "a", mayRemove: [], ...edit })),
+    edits.map((edit) => ({ target: { kind: "section", id: "a" }, mayRemove: [], ...edit })),
     { isKnown: has, isAuthors: has, invented: "refuse" },
   );
   return verdicts.map((verdict) => verdict.reasons.join(" "));

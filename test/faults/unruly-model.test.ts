@@ -93,3 +93,10 @@ test.each([
   expect(result.output).toBe(job.out);
   expect(stated(result.text)).not.toContain("73.4");
 });
+
+test.each(["pid", "doc", "skill"])("%s lets an unruly model's good edits in", async (name) => {
+  const job = jobFor(name);
+  const server = await serve(unrulyModel({ seed: 3, broken: 0, harmful: 30 }));
+  const result = await runCrew({ ...job.options, ...server.options, store: job.store, maxIterations: 3, pause: false });
+  expect(textOf(result.output)).toMatch(/This part now says who does the work|cold brew coffee in a big jar/);
+});

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import type { Ledger } from "../../src/ledger/types.js";
 import { withHistory, withoutHistory } from "../../src/report/history-table.js";
-import type { Ledger } from "../../src/store/ledger.js";
 
 const TITLE = "Refinement History";
 const ledger = {

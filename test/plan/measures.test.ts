@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { documentOf } from "../../src/document/artifact.js";
-import { MEASURES } from "../../src/evaluation/registry.js";
+import { planPack } from "../../src/packs/plan/index.js";
 import { measureOf, subjectOf } from "./subject.js";
 
 const measure = (name: string, text: string, requirements?: string) =>
@@ -8,7 +8,7 @@ const measure = (name: string, text: string, requirements?: string) =>
     name,
     subjectOf(documentOf(text), requirements ? [{ name: "spec.md", kind: "context", text: requirements }] : []),
   );
-const planMeasures = Object.keys(MEASURES).filter((name) => name.startsWith("plan"));
+const planMeasures = Object.keys(planPack.measures).filter((name) => name.startsWith("plan"));
 
 const HEADINGS = `# Plan
 

@@ -1,10 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, it } from "vitest";
-import { loadCrew } from "../../src/crews.js";
-import { listRuns } from "../../src/inspect.js";
+import { loadCrew } from "../../src/crew/load-crew.js";
 import { runBatch, startWorker } from "../../src/queue/index.js";
 import { listInputs } from "../../src/queue/list-inputs.js";
+import { listRuns } from "../../src/report/inspect.js";
 import { quorate, startQuorate } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { note, notes, PATIENCE, refined, until } from "./notes.js";

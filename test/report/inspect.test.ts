@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { describe, expect, it } from "vitest";
-import { defineCrew } from "../../src/crews.js";
+import { defineCrew } from "../../src/crew/define-crew.js";
 import {
   diffRun,
   getCheckpoint,
@@ -11,7 +11,7 @@ import {
   pruneRuns,
   reportMarkdown,
   reportRun,
-} from "../../src/inspect.js";
+} from "../../src/report/inspect.js";
 import { resumeRun, runCrew } from "../../src/runner.js";
 import { withStore } from "../../src/store/open-store.js";
 import { type Script, scriptedModel } from "../../src/testing/index.js";

@@ -2,11 +2,11 @@ import { describe, expect, it } from "vitest";
 import type { Subject } from "../../src/crew/crew.js";
 import { documentOf, mainText } from "../../src/document/artifact.js";
 import { splitSections } from "../../src/document/sections.js";
-import { addInternalLinks } from "../../src/evaluation/fixes/add-internal-links.js";
-import { fleschFormula, fleschReadingEase } from "../../src/evaluation/measures/article/flesch-reading-ease.js";
-import { keywordDensity } from "../../src/evaluation/measures/article/keyword-density.js";
-import { lengthOffTarget, wordCount } from "../../src/evaluation/measures/article/length.js";
-import { externalLinks, internalLinks } from "../../src/evaluation/measures/article/links.js";
+import { addInternalLinks } from "../../src/packs/seo/add-internal-links.js";
+import { fleschFormula, fleschReadingEase } from "../../src/packs/seo/measures/flesch-reading-ease.js";
+import { keywordDensity } from "../../src/packs/seo/measures/keyword-density.js";
+import { lengthOffTarget, wordCount } from "../../src/packs/seo/measures/length.js";
+import { externalLinks, internalLinks } from "../../src/packs/seo/measures/links.js";
 
 function subject(text: string, inputs = {}, pages?: string): Subject {
   const sources = pages ? [{ name: "pages", kind: "file" as const, text: pages }] : [];

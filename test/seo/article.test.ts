@@ -186,7 +186,7 @@ describe("seo-optimize", () => {
   });
 
   test("gives up after three retries", async () => {
-    const { result, gates, read } = await runSeo({}, options, { "in.md": article });
+    const { result, gates, read } = await runSeo({ place: {} }, options, { "in.md": article });
     expect(gates.filter(({ iteration }) => iteration === 1)).toHaveLength(4);
     expect(result).toMatchObject({ status: "waiting", exitReason: "gate_escalation" });
     expect(read("tea.optimization.md")).toContain("not on target yet");

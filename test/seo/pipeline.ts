@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type RunOptions, resumeRun, runCrew } from "../../src/index.js";
-import { FUNNEL, INTENTS } from "../../src/sources/research.js";
+import { FUNNEL, INTENTS } from "../../src/packs/seo/sources/research.js";
 import type { Script } from "../../src/testing/script.js";
 import { crewServer } from "../support/crew-server.js";
 import { scratch } from "../support/scratch.js";

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { mendSkillName } from "../../src/evaluation/fixes/mend-skill-name.js";
-import { quoteFrontMatter } from "../../src/evaluation/fixes/quote-front-matter.js";
+import { fixSkillName } from "../../src/packs/skill/fix-skill-name.js";
+import { quoteFrontMatter } from "../../src/packs/skill/quote-front-matter.js";
 import { measureOf, subjectOf } from "../plan/subject.js";
 import { scratch } from "../support/scratch.js";
 
@@ -156,13 +156,13 @@ describe("fixes", () => {
     ["name: >\n  other", "loans", "name: loans", "loans"],
     ["license: MIT", "loans", "name: loans\nlicense: MIT", "loans"],
   ])("mends %j in the folder %s", (before, folder, after, name) => {
-    const mended = mendSkillName(skill({ front: `${before}\n${DESCRIPTION}`, folder }));
+    const mended = fixSkillName(skill({ front: `${before}\n${DESCRIPTION}`, folder }));
     expect(mended?.artifact).toEqual(skill({ front: `${after}\n${DESCRIPTION}`, folder: name }).artifact);
   });
 
   it("quotes a description that holds a colon, and leaves a sound skill alone", () => {
     const mended = quoteFrontMatter(skill({ front: "name: loans\ndescription: Use when: late" }));
     expect(mended?.artifact).toEqual(skill({ front: 'name: loans\ndescription: "Use when: late"' }).artifact);
-    expect([quoteFrontMatter(skill()), mendSkillName(skill())]).toEqual([null, null]);
+    expect([quoteFrontMatter(skill()), fixSkillName(skill())]).toEqual([null, null]);
   });
 });

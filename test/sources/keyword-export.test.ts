@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
-import { narrowKeywords, readKeywordExport } from "../../src/sources/keyword-export.js";
+import { narrowKeywords, readKeywordExport } from "../../src/packs/seo/sources/keyword-export.js";
 
 const read = (text: string) => readKeywordExport({ name: "export.csv", text });
 const zip = (files: Record<string, string>) =>

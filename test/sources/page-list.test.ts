@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { closestPages, readPageList } from "../../src/sources/page-list.js";
+import { closestPages, readPageList } from "../../src/packs/seo/sources/page-list.js";
 
 const read = (text: string) => readPageList({ name: "pages.txt", text });
 const url = "https://shop.example/guides/green-tea";

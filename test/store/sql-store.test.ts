@@ -1,6 +1,6 @@
 import { Annotation, Command, interrupt, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
-import { hash } from "../../src/hash.js";
+import { hash } from "../../src/store/hash.js";
 import { blobs, call, event, opened, putCheckpoint, run, SHARED } from "./samples.js";
 
 for (const { name, skip, place } of [{ name: "memory", skip: false, place: async () => "memory" }, ...SHARED]) {

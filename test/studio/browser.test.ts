@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { getRun, listRuns } from "../../src/inspect.js";
+import { getRun, listRuns } from "../../src/report/inspect.js";
 import { quorate } from "../support/cli.js";
 import { PID_WITHOUT_MARKET } from "../support/documents.js";
 import { chromiumPath, launchChromium } from "./chromium.js";

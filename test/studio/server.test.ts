@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { getRun } from "../../src/inspect.js";
+import { getRun } from "../../src/report/inspect.js";
 import { startQuorate } from "../support/cli.js";
 import { PID_WITHOUT_MARKET } from "../support/documents.js";
 import { stall } from "../support/model-server.js";

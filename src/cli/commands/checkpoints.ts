@@ -12,7 +12,7 @@ export function checkpointsCommand(program: Command): void {
     .argument("<run>", "a run's id, or the start of it")
     .argument("[checkpoint]", "a step number, an id, or the start of an id")
     .action(async (id: string, ref: string | undefined, flags: StoreFlags) => {
-      const { getCheckpoint, listCheckpoints } = await import("../../inspect.js");
+      const { getCheckpoint, listCheckpoints } = await import("../../report/inspect.js");
       const found = ref === undefined ? await listCheckpoints(id, flags) : await getCheckpoint(id, ref, flags);
       if (flags.json) printJson(found);
       else if (!Array.isArray(found)) print(detail(printable(found)));

@@ -14,7 +14,7 @@ export function diffCommand(program: Command): void {
     .argument("[a]", "a version's id, first or best", "first")
     .argument("[b]", "likewise", "best")
     .action(async (id: string, from: string, to: string, flags: Flags) => {
-      const { diffRun } = await import("../../inspect.js");
+      const { diffRun } = await import("../../report/inspect.js");
       const diff = await diffRun(id, { ...flags, from, to });
       if (flags.json) return printJson(diff);
       const { text, note } = printable(diff);

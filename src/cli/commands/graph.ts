@@ -8,7 +8,7 @@ export function graphCommand(program: Command): void {
     .argument("<crew>", "a built-in crew or a crew file")
     .action(async (source: string, flags: { json?: boolean }) => {
       const [{ loadCrew }, { mermaid, topology }] = await Promise.all([
-        import("../../crews.js"),
+        import("../../crew/load-crew.js"),
         import("../../graph/topology.js"),
       ]);
       const { definition } = await loadCrew(source);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { plural } from "../../plural.js";
+import { plural } from "../../report/plural.js";
 import { type StoreFlags, storeFlags, withFlags } from "../flags.js";
 import { localTime, oneLine, table } from "../layout.js";
 import { print, printable, printJson } from "../terminal.js";
@@ -10,7 +10,7 @@ export function pruneCommand(program: Command): void {
     .option("--older-than <age>", "time since a run last changed, such as 12h", "30d")
     .option("--dry-run", "only list what would be erased")
     .action(async (flags: StoreFlags & { olderThan: string; dryRun?: boolean }) => {
-      const { pruneRuns } = await import("../../inspect.js");
+      const { pruneRuns } = await import("../../report/inspect.js");
       const runs = await pruneRuns(flags);
       if (flags.json) return printJson(runs);
       const rows = printable(runs).map((run) => [

@@ -28,7 +28,7 @@ export function reportCommand(program: Command): void {
         const { reportHtml } = await import("../../studio/report-html.js");
         return print(printable(await reportHtml(id, { store: flags.store })));
       }
-      const { reportMarkdown, reportRun } = await import("../../inspect.js");
+      const { reportMarkdown, reportRun } = await import("../../report/inspect.js");
       const report = await reportRun(id, flags);
       if (flags.json || flags.format === "json") printJson(report);
       else print(reportMarkdown(printable(report)));

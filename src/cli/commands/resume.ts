@@ -10,7 +10,7 @@ export function resumeCommand(program: Command): void {
     .action(async (id: string, all: DriveFlags & DecisionFlags) => {
       interruptSignal();
       const [given, flags] = await takeDecision(id, all);
-      const [{ drive }, { getRun }] = await Promise.all([import("../drive.js"), import("../../inspect.js")]);
+      const [{ drive }, { getRun }] = await Promise.all([import("../drive.js"), import("../../report/inspect.js")]);
       const { maxIterations, timeout, maxTokens, maxCost, model, baseUrl } = flags;
       const retuned = [maxIterations, timeout, maxTokens, maxCost, model, baseUrl].some((value) => value !== undefined);
       await drive(flags, async (options) => {

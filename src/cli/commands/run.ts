@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CrewDefinition } from "../../crew/schema.js";
-import type { RunOptions } from "../../options.js";
+import type { RunOptions } from "../../run/options.js";
 import { interruptSignal } from "../exit.js";
 import { type DriveFlags, driveFlags, type MaterialFlags, materialFlags, repeated, withFlags } from "../flags.js";
 
@@ -15,7 +15,7 @@ export function runCommand(program: Command): void {
     .option("--in-place", "overwrite the input")
     .action(async (source: string, input: string | undefined, flags: Flags) => {
       interruptSignal();
-      const [{ loadCrew }, { drive }] = await Promise.all([import("../../crews.js"), import("../drive.js")]);
+      const [{ loadCrew }, { drive }] = await Promise.all([import("../../crew/load-crew.js"), import("../drive.js")]);
       const crew = await loadCrew(source);
       const out = flags.out ?? (input === undefined ? await defaultOutput(crew.definition, flags) : undefined);
       const { runCrew } = await import("../../runner.js");

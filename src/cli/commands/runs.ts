@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import type { Status } from "../../ledger/types.js";
 import { figure } from "../../report/score-rows.js";
-import type { Status } from "../../store/ledger.js";
 import { type StoreFlags, storeFlags, wholeNumber, withFlags } from "../flags.js";
 import { localTime, oneLine, table } from "../layout.js";
 import { statusMark, withoutText } from "../summary.js";
@@ -14,7 +14,7 @@ export function runsCommand(program: Command): void {
     .addOption(new Option("--status <status>", "only runs with this status").choices(STATUSES))
     .option("--limit <n>", "runs at most", wholeNumber)
     .action(async (flags: StoreFlags & { status?: Status; limit?: number }) => {
-      const { listRuns } = await import("../../inspect.js");
+      const { listRuns } = await import("../../report/inspect.js");
       const runs = (await listRuns(flags)).map(withoutText);
       if (flags.json) return printJson(runs);
       if (runs.length === 0)

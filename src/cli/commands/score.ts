@@ -20,8 +20,8 @@ export function scoreCommand(program: Command): void {
   withFlags(command, jsonFlag, materialFlags, modelFlags).action(async (files: string[], { json, ...flags }: Flags) => {
     const signal = flags.judge ? interruptSignal() : undefined;
     const [{ loadCrew }, { scoreDocument }] = await Promise.all([
-      import("../../load-crew.js"),
-      import("../../score.js"),
+      import("../../crew/load-crew.js"),
+      import("../../run/score.js"),
     ]);
     const crew = await loadCrew(flags.crew);
     const stage = Object.values(crew.definition.stages).at(-1);
@@ -57,6 +57,7 @@ function scoreSheet(result: ScoreResult, main: string | undefined): string {
     scoreTable(scoreRows(result)),
     block("Gate", checks.filter((check) => !check.passed).map(checkLine)),
     lines.length > 0 && [style.bold("Findings"), ...lines].join("\n"),
+    block(style.yellow("Warnings"), result.warnings),
     !judged && style.dim("Measured by code only. Add --judge to ask the reviewers too."),
   );
 }

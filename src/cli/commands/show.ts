@@ -9,7 +9,7 @@ export function showCommand(program: Command): void {
     .argument("<run>", "a run's id, or the start of it")
     .addOption(new Option("--text", "print the best version's text instead").conflicts("json"))
     .action(async (id: string, flags: StoreFlags & { text?: boolean }) => {
-      const { getRun } = await import("../../inspect.js");
+      const { getRun } = await import("../../report/inspect.js");
       const result = await getRun(id, flags);
       if (flags.json) printJson(withoutText(result));
       else print(flags.text ? printable(result.text) : summary(result, { store: flags.store, whole: true }));

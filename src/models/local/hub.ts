@@ -1,5 +1,7 @@
 import { messageOf } from "../../errors.js";
 
+// Gigabytes of weights are converted as they arrive, and never stored. The hub's own client cannot take up a broken
+// stream where it stopped, or give up on a stalled one.
 const RESUMES = 3;
 const STALL_MS = 120_000;
 

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Decision } from "../../store/ledger.js";
+import type { Decision } from "../../ledger/types.js";
 import type { DraftSection } from "../views.js";
 
 /** What a person has decided so far. `rejected` and `comments` are by section, `answers` by question. */

@@ -1,5 +1,6 @@
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
+import { isFileSection } from "../../document/target.js";
 
 const TAG = /(<[^<>]*>)/;
 const MARKER = /\[(?:proposed|open question):[^[\]]{1,1000}\]/gi;
@@ -27,7 +28,7 @@ export function sourceHtml(text: string): string {
 
 /** Front matter and a folder's other files are not prose. */
 export function isSource(sectionId: string): boolean {
-  return sectionId === "front-matter" || sectionId.startsWith("file:");
+  return sectionId === "front-matter" || isFileSection(sectionId);
 }
 
 function tamed(tag: string): string {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { mainText } from "../../../src/document/artifact.js";
-import { addMissingSections } from "../../../src/evaluation/fixes/add-missing-sections.js";
+import { addMissingSections } from "../../../src/editing/add-missing-sections.js";
 import { pid } from "./documents.js";
 import { measured, subjectOf } from "./subject.js";
 

@@ -1,13 +1,13 @@
-import { loadCrew } from "../../../src/crews.js";
+import { loadCrew } from "../../../src/crew/load-crew.js";
 import { documentOf } from "../../../src/document/artifact.js";
 import { sectionsOf } from "../../../src/document/sections.js";
-import { assess, loadMeasures } from "../../../src/evaluation/assess.js";
+import { assess } from "../../../src/evaluation/assess.js";
 import { mapRequirements } from "../../../src/evaluation/requirements.js";
 import { computeScores } from "../../../src/evaluation/scores.js";
 
 const crew = await loadCrew("pid");
 export const stage = crew.definition.stages.refine;
-const measures = await loadMeasures(stage, crew);
+const measures = crew.code.measures;
 
 export function subjectOf(text, known = {}, wanted = stage.sections) {
   const artifact = documentOf(text);

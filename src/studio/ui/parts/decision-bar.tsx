@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import type { Decision } from "../../../ledger/types.js";
 import type { Pending } from "../../../report/result.js";
-import type { Decision } from "../../../store/ledger.js";
 import type { DraftSection } from "../../views.js";
 import { useAction } from "../api.js";
 import { type Choices, decisionOf, filled } from "../choices.js";

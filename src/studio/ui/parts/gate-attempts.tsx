@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Attempt, Check } from "../../../store/ledger.js";
+import type { Attempt, Check } from "../../../ledger/types.js";
 import type { RunView } from "../../views.js";
 import { label, score } from "../wording.js";
 import { roundName } from "./votes.js";

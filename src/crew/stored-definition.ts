@@ -1,0 +1,7 @@
+import type { CrewDefinition } from "./schema.js";
+
+/** Reads the definition that a run was stored with. Keys that its release lacked get what that release did. */
+export function parseDefinition(json: string): CrewDefinition {
+  const stored = JSON.parse(json);
+  return { fixes: {}, records: {}, ...stored };
+}

@@ -1,0 +1,34 @@
+import { mainText } from "../document/artifact.js";
+import { addSources } from "../ledger/sources.js";
+import { acceptVersion, beginStage } from "../ledger/stages.js";
+import type { ExitReason, Ledger } from "../ledger/types.js";
+import { addVersion, currentVersion } from "../ledger/versions.js";
+import type { Session } from "../run/session.js";
+import { artifactOf, stageOf, storeSource } from "../run/subject.js";
+
+/** Accepts the working version, and starts the next stage or ends the run. */
+export async function acceptStage(
+  session: Session,
+  ledger: Ledger,
+  reason: ExitReason,
+  message: string,
+): Promise<"nextStage" | "exit"> {
+  const version = currentVersion(ledger);
+  const names = Object.keys(session.crew.definition.stages);
+  const following = names[names.indexOf(ledger.stage) + 1];
+  acceptVersion(ledger);
+  if (!following || !version) {
+    ledger.outcome = { status: "accepted", reason, message };
+    return "exit";
+  }
+  const artifact = await artifactOf(session, version);
+  const stage = stageOf(session, { stage: following });
+  // A record gives its own sources, more briefly than its readable form; only an outline is needed whole.
+  if (artifact.data === undefined || stage.outlineFrom === ledger.stage) {
+    const kind = stage.refines ? "input" : "stage";
+    addSources(ledger, [storeSource(session, { name: ledger.stage, kind, text: mainText(artifact) })]);
+  }
+  beginStage(ledger, following);
+  if (stage.refines) addVersion(ledger, version.artifact, "input");
+  return "nextStage";
+}

@@ -1,0 +1,89 @@
+import { fullMaterial, quoted } from "../../agents/material.js";
+import { speak } from "../../agents/speaker.js";
+import type { Strategy } from "../../crew/schema.js";
+import { type Artifact, documentOf } from "../../document/artifact.js";
+import { applyFixes } from "../../editing/apply-fixes.js";
+import { writeSections } from "../../editing/sections/write-sections.js";
+import { missedChecks, strategiesFor } from "../../evaluation/gate.js";
+import { openFeedback } from "../../ledger/feedback.js";
+import { addSources } from "../../ledger/sources.js";
+import type { Check, Ledger } from "../../ledger/types.js";
+import { addVersion, currentVersion } from "../../ledger/versions.js";
+import { recordMeasures } from "../../run/examine.js";
+import { research } from "../../run/research.js";
+import { retryUntilValid, type Session } from "../../run/session.js";
+import { artifactOf, capOf, recordsOf, sourcesOf, stageOf, storeSource, subjectOf } from "../../run/subject.js";
+import type { NodeOutcome } from "../routes.js";
+
+/** One try by the stage's agent. On a retry, the ladder says how. */
+export async function produceNode(session: Session, ledger: Ledger): Promise<NodeOutcome<"produce">> {
+  const stage = stageOf(session, ledger);
+  const version = currentVersion(ledger);
+  const previous = version && (await artifactOf(session, version));
+  if (ledger.attempt === 0) {
+    ledger.iteration++;
+    session.emit("iteration:start", { stage: ledger.stage, iteration: ledger.iteration, cap: capOf(session, ledger) });
+    const subject = await subjectOf(session, ledger, previous ?? documentOf(""));
+    const found = await research(session, ledger, stage.agent, () => fullMaterial(subject));
+    addSources(
+      ledger,
+      found.map((source) => storeSource(session, source)),
+    );
+  }
+
+  const missed = missedChecks(version?.gate);
+  const checks = version?.gate?.checks ?? [];
+  const strategies = ledger.attempt > 0 && missed.length > 0 ? strategiesFor(stage, ledger.attempt, checks) : [];
+  if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
+    if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, strategies);
+    else await writeSections(session, ledger, strategies);
+  } else ledger.refusals = [];
+  if (strategies.some((step) => step.fix)) {
+    await recordMeasures(session, ledger);
+    await applyFixes(session, ledger, strategies);
+  }
+  ledger.tried = true;
+  return "written";
+}
+
+async function produceRecord(
+  session: Session,
+  ledger: Ledger,
+  previous: Artifact | undefined,
+  missed: Check[],
+  strategies: Strategy[],
+): Promise<void> {
+  const { agent, record = "" } = stageOf(session, ledger);
+  const kind = session.crew.code.records[record];
+  if (!kind) throw new Error(`There is no record ${record}.`);
+  const speaker = await session.speaker(agent, ledger);
+  const feedback = openFeedback(ledger).filter((item) => item.source !== "automated");
+  const { artifact, sources = [] } = await kind.produce({
+    inputs: session.settings.inputs,
+    sources: await sourcesOf(session, ledger),
+    records: await recordsOf(session, ledger),
+    previous,
+    missed,
+    strategies,
+    feedback: feedback.map((item) => item.text),
+    small: speaker.small,
+    ask: ({ data, ...task }) =>
+      retryUntilValid(session, agent, () => speak(speaker, { ...task, material: [quoted("data", data)] })),
+    once: (name, work) => session.once(ledger, name, work),
+  });
+  addSources(
+    ledger,
+    sources.map((source) => storeSource(session, source)),
+  );
+  for (const item of feedback) item.triedIn = [...new Set([...item.triedIn, ledger.iteration])];
+  addVersion(ledger, session.put(artifact), agent, [
+    {
+      section: ledger.stage,
+      title: ledger.stage,
+      kind: previous ? "modified" : "added",
+      description: `${previous ? "Remade" : "Made"} the ${record} record.`,
+      rationale: strategies.map((step) => step.name).join("; ") || (feedback[0]?.text ?? "The stage calls for it."),
+      feedback: feedback.map((item) => item.id),
+    },
+  ]);
+}
