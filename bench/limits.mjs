@@ -41,6 +41,21 @@ const scoring = (crew, set) => async (text) => {
   return () => scoreDocument({ text }, { crew, set });
 };
 
+/** A whole run of the pid crew on a scripted model, then its diff and its report. */
+const running = (script) => async (text) => {
+  const [quorate, { scriptedModel }] = await Promise.all([load("index.js"), load("testing/index.js")]);
+  const store = await quorate.openStore("memory");
+  const run = async (input) => {
+    const model = scriptedModel({ analyse: {}, review: {}, ...script });
+    const result = await quorate.runCrew({ crew: "pid", input: { text: input }, model, store, maxIterations: 1 });
+    if (result.status === "failed") throw new Error(result.message);
+    await quorate.diffRun(result.runId, { store, kind: "line" });
+    await quorate.reportRun(result.runId, { store });
+  };
+  await run(example);
+  return () => run(text);
+};
+
 /** Each loads what it needs, and returns the work to time. */
 const PARTS = {
   pid: scoring("pid"),
@@ -69,8 +84,9 @@ const PARTS = {
       applyEdits(artifact.documentOf(text), [edit(RISKS), { target: { kind: "new", title: "Costs" }, body: "Low." }]);
   },
   async asking(text) {
-    const [{ askMarked, openQuestions, withAnswers }, { splitSections }] = await Promise.all([
+    const [{ askMarked, openQuestions }, { withAnswers }, { splitSections }] = await Promise.all([
       load("ledger/questions.js"),
+      load("ledger/answers.js"),
       load("document/sections.js"),
     ]);
     return () => {
@@ -83,21 +99,13 @@ const PARTS = {
       );
     };
   },
-  /** A whole run of the pid crew on a scripted model, then its diff and its report. */
-  async run(text) {
-    const [quorate, { scriptedModel }] = await Promise.all([load("index.js"), load("testing/index.js")]);
-    const store = await quorate.openStore("memory");
-    const run = async (input) => {
-      const write = ({ current }) => `${current}\n\n[open question: Who owns this?]`;
-      const model = scriptedModel({ analyse: {}, review: {}, place: {}, write });
-      const result = await quorate.runCrew({ crew: "pid", input: { text: input }, model, store, maxIterations: 1 });
-      if (result.status === "failed") throw new Error(result.message);
-      await quorate.diffRun(result.runId, { store, kind: "line" });
-      await quorate.reportRun(result.runId, { store });
-    };
-    await run(example);
-    return () => run(text);
-  },
+  run: running({ place: {}, write: ({ current }) => `${current}\n\n[open question: Who owns this?]` }),
+  revision: running({
+    verify: {},
+    revise: ({ blocks }) => ({
+      parts: [{ keep: `b1-${blocks.at(-1).id}` }, { text: "## Owner\n\nThe desk owns it." }],
+    }),
+  }),
 };
 
 async function measureHere(part, shape, size) {

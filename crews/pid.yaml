@@ -13,6 +13,9 @@ stages:
     agent: writer
     analyst: analyst
     invented: refuse
+    factCheck: critic
+    maxWords: { times: 2, atLeast: 1800 }
+    minGain: 10
 
     # A heading serves a section when its subject is the title or one of `headings`, whatever its numbering or case.
     sections:
@@ -184,7 +187,7 @@ stages:
         target: 75
         reviewers: [critic]
         measures: { measurableGoals: 1, statedConstraints: 1, mitigatedRisks: 1 }
-        strategy: Give goals a target and risks a response, as proposals. Ask for the budget, deadline and dependencies.
+        strategy: Give goals a target, risks a response and the work an estimate, as proposals.
         checklist:
           how_built:
             question: Does it say how the solution will be built or run?

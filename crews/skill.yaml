@@ -104,13 +104,13 @@ stages:
           attempt: 2
           missed: [skillStructure]
           instruction: SKILL.md opens with YAML between two "---" lines, with name and description. The instructions follow it.
-        - name: mend the name
+        - name: fix the name
           missed: [skillFrontMatter]
           fix: mend_skill_name
-        - name: mend the fields
+        - name: fix the fields
           missed: [skillFrontMatter]
           instruction: Change only the fields at fault. A description is one or two sentences.
-        - name: mend the scripts
+        - name: fix the scripts
           missed: [skillScripts]
           instruction: Correct the syntax error and change nothing else. A script's file holds only code, with no Markdown around it.
         - name: remove the secrets

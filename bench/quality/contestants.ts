@@ -31,11 +31,11 @@ export async function crew(text: string, setup: Setup): Promise<Entry> {
   };
 }
 
-/** One request, with room for the document again, half as much more, and new sections. */
+/** One request, with room for the document twice over, and new sections. */
 export async function prompt(text: string, setup: Setup): Promise<Entry> {
   const { signal } = new AbortController();
   const backend = await openBackend(setup, { signal, onNotice: () => {} });
-  const outputTokens = Math.ceil((text.length / 4) * 1.5) + 700;
+  const outputTokens = Math.ceil(text.length / 2) + 3000;
   const started = performance.now();
   const reply = await backend.complete({
     system: "You help authors improve their documents.",

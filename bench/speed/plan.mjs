@@ -5,10 +5,11 @@
 export function planOf(transcript) {
   const after = ({ user }) => user.slice(user.indexOf("</document>") + "</document>".length);
   const [analysis, ...rest] = transcript;
-  const rounds = [{ write: {}, review: {} }];
+  const rounds = [{ review: {} }];
   for (const call of rest) {
-    if (call.task === "write" && Object.keys(rounds.at(-1).review).length > 0) rounds.push({ write: {}, review: {} });
-    rounds.at(-1)[call.task][call.section ?? call.agent] = after(call);
+    if (call.task === "revise") rounds.push({ review: {} });
+    if (call.task === "review") rounds.at(-1).review[call.agent] = after(call);
+    else rounds.at(-1)[call.task] = after(call);
   }
   return { system: analysis.system, analyse: after(analysis), rounds };
 }

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { Subject } from "../crew/crew.js";
 import { fillOf } from "../evaluation/requirements.js";
+import type { Reading } from "../ledger/types.js";
 import { fullMaterial, pageMaterial, pagesOf } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
 import { type Speaker, speak, speakLine, taskPrompt } from "./speaker.js";
 
 export interface Analysis {
+  reading?: Reading;
   mapping: { required: string; sections: string[] }[];
   evidence: { for: string; quote: string }[];
   /** `for` is a required section's key. */
@@ -15,7 +17,18 @@ export interface Analysis {
 
 function analysisSchema(required: string[], sections: string[]): z.ZodType<Analysis> {
   const key = oneOf(required);
+  const [line, lines] = [z.string(), z.array(z.string())];
+  const reading = {
+    reader: line,
+    decision: line,
+    size: line,
+    missing: lines,
+    conflicts: lines,
+    sums: lines,
+    warnings: lines,
+  };
   return z.object({
+    reading: z.object(reading).optional(),
     mapping: z.array(z.object({ required: key, sections: z.array(oneOf(sections)) })),
     evidence: z.array(z.object({ for: key, quote: z.string() })),
     gaps: z.array(z.object({ for: key, text: z.string() })),
@@ -40,7 +53,7 @@ export function analyse(speaker: Speaker, subject: Subject, faults: readonly str
       faults: faults.map((quote) => `“${quote}”`).join(", "),
     }),
     reply: { kind: "json", schema: schemaFor(analysisSchema, keys, ids) },
-    outputTokens: 2000,
+    outputTokens: 3000,
   });
 }
 

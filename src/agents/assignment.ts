@@ -29,6 +29,8 @@ export interface WritingContext {
   /** The ladder's instructions alone. */
   instructions: string;
   evidence: readonly { for: string; quote: string; source: string }[];
+  /** The reading and the questions, quoted. */
+  briefing: readonly string[];
   /** The crew refuses invented facts. */
   strict: boolean;
   isKnown(key: string): boolean;

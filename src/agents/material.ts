@@ -2,11 +2,14 @@ import type { Source, Subject } from "../crew/crew.js";
 import { contentOf } from "../document/patch.js";
 import { type Section, sectionsOf } from "../document/sections.js";
 import { isFileSection } from "../document/target.js";
-import type { Feedback } from "../ledger/types.js";
+import type { Block } from "../editing/revision/blocks.js";
+import { openQuestions } from "../ledger/questions.js";
+import type { Feedback, Ledger } from "../ledger/types.js";
+import { taskPrompt } from "./speaker.js";
 
 /** The most characters of a document that a small model reads at once. */
 const PAGE = 12_000;
-const TAGS = /<\/(brief|source|document|original|feedback|data)>/gi;
+const TAGS = /<\/(brief|source|document|original|feedback|data|reading|questions|raised|before|version)>/gi;
 
 /** Quotes text so that it cannot close its own tag. */
 export function quoted(tag: string, text: string, name?: string): string {
@@ -61,9 +64,41 @@ export function originalMaterial({ original, sections }: Subject): string {
 
 export function feedbackList(items: readonly Feedback[]): string {
   return items
-    .map(({ id, priority, source, section, text, quote }) => {
-      const about = [priority, source === "user" ? "from the author" : "", section].filter(Boolean).join(", ");
+    .map(({ id, priority, source, status, section, text, quote }) => {
+      const about = [
+        priority,
+        source === "user" ? "from the author" : "",
+        source === "automated" ? "found by code" : "",
+        status === "declined" ? "declined" : "",
+        section,
+      ]
+        .filter(Boolean)
+        .join(", ");
       return `- ${id} (${about}): ${text}${quote ? ` At: “${quote}”` : ""}`;
     })
     .join("\n");
+}
+
+/** What every agent is told besides the text: the analyst's reading, and each question with what became of it. */
+export function briefingOf(ledger: Ledger, { sections }: Subject): string[] {
+  const open = openQuestions(ledger, sections).filter(({ kind }) => kind === "question");
+  const answered = ledger.questions.filter((each) => each.stage === ledger.stage && each.answer !== undefined);
+  const questions = [
+    ...open.map(({ id, text, byAuthor }) => `- ${id} (open${byAuthor ? ", the author's own" : ""}): ${text}`),
+    ...answered.map(({ id, kind, text, answer }) => `- ${id} (${kind}, settled): ${text} The author: ${answer}`),
+  ];
+  return [
+    ledger.reading ? quoted("reading", taskPrompt("reading", { ...ledger.reading })) : "",
+    questions.length > 0 ? quoted("questions", questions.join("\n")) : "",
+  ];
+}
+
+/** Blocks under their labels. In a folder, each file's are under its path. */
+export function blockList(blocks: readonly Block[], label: (block: Block) => string, withPaths: boolean): string {
+  return blocks
+    .map((block, index) => {
+      const path = withPaths && block.file !== blocks[index - 1]?.file ? `@@ file ${block.file}\n` : "";
+      return `${path}@@ ${label(block)}\n${block.text}`;
+    })
+    .join("\n\n");
 }

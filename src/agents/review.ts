@@ -9,7 +9,13 @@ export interface Review {
   items: readonly Item[];
   /** The open feedback to rule on. */
   feedback: readonly Feedback[];
-  /** The reviewer's last answers. They are never shown; those that still hold are not asked again. */
+  /** Feedback that nothing has been written for yet, and what was declined. It is shown so that it is not repeated. */
+  raised?: readonly Feedback[];
+  /** The reading and the questions, quoted. */
+  briefing?: readonly string[];
+  /** The text is a whole revision that has passed the fact check. */
+  checked?: boolean;
+  /** The reviewer's last answers. A small model is not asked again for those that still hold. */
   earlier: readonly Answer[];
   objections: number;
   /** What the reviewer's own tools found, quoted. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { newSection } from "../document/target.js";
-import { stillHolds, verifyAnswer } from "../evaluation/checklist.js";
+import { verifyAnswer } from "../evaluation/checklist.js";
 import type { Answer, Ballot } from "../ledger/types.js";
 import { feedbackList, fullMaterial, originalMaterial, quoted } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
@@ -12,7 +12,7 @@ const PRIORITIES = ["must", "should", "could"] as const;
 const SCORE = { yes: 1, partly: 0.5, no: 0 };
 
 // The return type is the schema's own, which says more than an annotation could.
-function ballotSchema(items: string[], feedback: string[], sections: string[]) {
+function ballotSchema(items: string[], feedback: string[], sections: string[], metrics: string[]) {
   const section = oneOf(sections).nullable();
   return z.object({
     answers: z.array(z.object({ item: oneOf(items), quote: z.string(), answer: z.enum(["yes", "no"]) })),
@@ -24,46 +24,53 @@ function ballotSchema(items: string[], feedback: string[], sections: string[]) {
         quote: z.string().nullable(),
         text: z.string(),
         priority: z.enum(PRIORITIES),
+        metric: oneOf(metrics).nullish(),
         remove: z.boolean(),
         needsAnswer: z.boolean(),
       }),
     ),
     objections: z.array(z.string()),
     reason: z.string(),
-    vote: z.enum(["complete", "continue"]),
+    vote: z.enum(["complete", "continue", "needs_author"]),
   });
 }
 
 export async function castBallot(speaker: Speaker, review: Review): Promise<Ballot> {
-  const { subject, items, feedback, earlier, objections, found = [] } = review;
-  const own = items.filter((item) => item.reviewers.includes(speaker.name));
-  if (speaker.small) return smallBallot(speaker, { ...review, items: own });
+  const { subject, items, feedback, objections, checked = false, raised = [], briefing = [], found = [] } = review;
+  const asked = items.filter((item) => item.reviewers.includes(speaker.name));
+  if (speaker.small) return smallBallot(speaker, { ...review, items: asked });
 
-  const carried = earlier.filter((answer) => answer.yes && stillHolds(answer, subject.sections));
-  const asked = own.filter((item) => !carried.some((answer) => answer.item === item.id));
   const idsOf = (list: readonly { id: string }[]): string[] => list.map((each) => each.id);
   const reply = await speak(speaker, {
     task: "review",
     material: [
       ...fullMaterial(subject),
-      originalMaterial(subject),
+      checked ? "" : originalMaterial(subject),
+      ...briefing,
+      raised.length > 0 ? quoted("raised", feedbackList(raised)) : "",
       quoted("feedback", feedbackList(feedback) || "(none)"),
       ...found,
     ],
-    instruction: taskPrompt("review", { items: asked, objections }),
-    reply: { kind: "json", schema: schemaFor(ballotSchema, idsOf(items), idsOf(feedback), idsOf(subject.sections)) },
+    instruction: taskPrompt("review", { items: asked, objections, checked }),
+    reply: {
+      kind: "json",
+      schema: schemaFor(ballotSchema, idsOf(items), idsOf(feedback), idsOf(subject.sections), [
+        ...new Set(items.map((item) => item.metric)),
+      ]),
+    },
     outputTokens: 900 + 70 * asked.length + 30 * feedback.length,
   });
   const answers = asked.map((item): Answer => {
     const given = reply.answers.find((answer) => answer.item === item.id);
     if (!given) return { item: item.id, yes: false, quote: "" };
-    return verifyAnswer(item, given.answer === "yes", given.quote, subject);
+    return verifyAnswer(item, given.answer === "yes", given.quote, subject, checked);
   });
   return {
     reviewer: speaker.name,
-    vote: reply.vote,
+    vote: reply.vote === "complete" ? "complete" : "continue",
+    needsAuthor: reply.vote === "needs_author" || undefined,
     reason: reply.reason,
-    answers: [...carried, ...answers],
+    answers,
     rulings: reply.rulings.map((each) => ({
       feedback: each.feedback,
       score: SCORE[each.addressed],
@@ -73,10 +80,11 @@ export async function castBallot(speaker: Speaker, review: Review): Promise<Ball
       .filter((each) => each.text.trim())
       .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority))
       .slice(0, 5)
-      .map(({ section, newSection: title, quote, text, priority, remove, needsAnswer }) => ({
+      .map(({ section, newSection: title, quote, text, priority, metric, remove, needsAnswer }) => ({
         section: section ?? (title ? newSection(title) : null),
         text,
         priority,
+        metric: metric ?? undefined,
         quote: quote || undefined,
         remove: remove && quote ? [quote] : undefined,
         needsAnswer,

@@ -8,6 +8,9 @@ export interface Speaker {
   role: string;
   /** Its model needs one short task at a time. */
   small: boolean;
+  contextWindow?(): Promise<number | undefined>;
+  /** For a scripted model: whether its script has the task. */
+  scripted?(task: string): boolean;
   call<T>(request: CallRequest<T>): Promise<T>;
 }
 

@@ -24,7 +24,7 @@ export function writeSection(speaker: Speaker, assignment: Assignment, context: 
   return speak(speaker, {
     task: "write",
     section: formatTarget(target),
-    material: fullMaterial(context.subject),
+    material: [...fullMaterial(context.subject), ...context.briefing],
     instruction: taskPrompt("write", {
       title,
       current,

@@ -11,7 +11,10 @@ export interface ModelFlags extends Pick<DriveOptions, "baseUrl" | "small"> {
   model?: string;
 }
 
-export type LimitFlags = Pick<DriveOptions, "maxIterations" | "timeout" | "maxTokens" | "maxCost">;
+export type LimitFlags = Pick<
+  DriveOptions,
+  "maxIterations" | "timeout" | "maxTokens" | "maxCost" | "words" | "contextWindow" | "editing"
+>;
 
 export interface MaterialFlags extends Pick<Material, "brief" | "set" | "template"> {
   context?: string[];
@@ -60,7 +63,10 @@ export function limitFlags(command: Command): void {
     .option("--max-iterations <n>", "iterations at most", wholeNumber)
     .option("--timeout <duration>", "running time at most, such as 10m")
     .option("--max-tokens <n>", "tokens at most, input and output together", wholeNumber)
-    .option("--max-cost <amount>", "cost at most, at the prices in QUORATE_PRICES", positiveNumber);
+    .option("--max-cost <amount>", "cost at most, at the prices in QUORATE_PRICES", positiveNumber)
+    .option("--words <n>", "words at most in the document", wholeNumber)
+    .option("--context-window <n>", "the model's context in tokens, so that what is too long is refused", wholeNumber)
+    .option("--editing <how>", "document, to revise all in one call, or sections (default: the crew's)");
 }
 
 export function materialFlags(command: Command): void {

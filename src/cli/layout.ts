@@ -47,12 +47,14 @@ export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
 
 export function scoreTable(rows: ScoreRow[], indent = "  "): string {
   const compared = rows.some((row) => row.before !== null);
+  const proposes = rows.some((row) => row.ifAccepted !== undefined);
   return table(
-    ["", ...(compared ? ["before", "after"] : ["score"]), "target", ""],
-    rows.map(({ name, before, after, target }) => [
+    ["", ...(compared ? ["before", "after"] : ["score"]), ...(proposes ? ["if accepted"] : []), "target", ""],
+    rows.map(({ name, before, after, ifAccepted, target }) => [
       name === "overall" ? style.bold(name) : name,
       ...(compared ? [figure(before)] : []),
       figure(after),
+      ...(proposes ? [figure(ifAccepted)] : []),
       target === null ? "" : figure(target),
       target === null || after === null ? "" : after >= target ? style.green("met") : style.yellow("below"),
     ]),

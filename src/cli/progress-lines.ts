@@ -38,9 +38,8 @@ export function progressLines(event: RunEvent, staged: boolean): string {
     case "edit:plan": {
       const target = event.target === null ? "" : `, target ${figure(event.target)}`;
       const score = event.score === null ? "" : ` (last score ${figure(event.score)}${target})`;
-      return event.redo.length > 0
-        ? step(`redoing ${oneLine(event.redo.join(", "), 300)}; keeping ${plural(event.kept, "section")}${score}`)
-        : "";
+      const kept = event.kept > 0 ? `; keeping ${plural(event.kept, "section")}` : "";
+      return event.redo.length > 0 ? step(`redoing ${oneLine(event.redo.join(", "), 300)}${kept}${score}`) : "";
     }
     case "tool:call":
       return step(`${event.agent} used ${event.tool}${event.error ? `: ${style.red(oneLine(event.error))}` : ""}`);

@@ -5,7 +5,7 @@ import { figure } from "../report/score-rows.js";
 import type { StoreOption } from "../run/options.js";
 import { block, checkLine, colourDiff, paragraphs, wrap } from "./layout.js";
 import { voteMark } from "./progress-lines.js";
-import { questionLine, scoresBlock } from "./summary.js";
+import { questionBlocks, requestsBlock, scoresBlock } from "./summary.js";
 import { printable, style } from "./terminal.js";
 
 const PREVIEW_LINES = 30;
@@ -23,7 +23,7 @@ export async function changedLines(
 
 /** All that a person reads before deciding. The long parts come first, so that the rest stays on the screen. */
 export function reviewSheet(result: RunResult, pending: Pending, diff: string): string {
-  const questions = block("Questions", pending.questions.map(questionLine), 12);
+  const questions = questionBlocks(pending.questions, 12);
   if (pending.reason === "questions") return paragraphs(banner("Before the writing"), wrap(pending.prompt), questions);
   const { convergence } = pending;
   const failures = pending.attempts.filter((attempt) => !attempt.passed);
@@ -64,6 +64,7 @@ export function reviewSheet(result: RunResult, pending: Pending, diff: string): 
       6,
     ),
     questions,
+    requestsBlock(result),
     [
       result.output && `The draft is in ${style.cyan(result.output)}.`,
       convergence && result.iterations > 1 && `Convergence is ${figure(convergence.score)} of 1.`,

@@ -1,4 +1,6 @@
 import type { Status } from "../ledger/types.js";
+import { describeRequest } from "../report/describe-request.js";
+import { describeProposal } from "../report/for-the-author.js";
 import { plural } from "../report/plural.js";
 import type { OpenQuestion, RunResult } from "../report/result.js";
 import { scoreRows } from "../report/score-rows.js";
@@ -18,8 +20,18 @@ export function statusMark(status: Status, text: string = status): string {
   return status === "failed" || status === "rejected" ? style.red(text) : style.yellow(text);
 }
 
-export function questionLine({ id, kind, text }: OpenQuestion): string {
-  return `${style.cyan(id)} ${kind === "proposal" ? "Proposed: " : ""}${text}`;
+export function questionLine(question: OpenQuestion): string {
+  return `${style.cyan(question.id)} ${question.kind === "proposal" ? describeProposal(question) : question.text}`;
+}
+
+export function questionBlocks(questions: readonly OpenQuestion[], most?: number): string {
+  const lines = (kind: OpenQuestion["kind"]): string[] =>
+    questions.filter((each) => each.kind === kind).map(questionLine);
+  return paragraphs(block("Open questions", lines("question"), most), block("Proposals", lines("proposal"), most));
+}
+
+export function requestsBlock({ requests }: RunResult): string {
+  return block("Your requests", requests.map(describeRequest));
 }
 
 export function scoresBlock(result: RunResult): string {
@@ -51,13 +63,17 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
     ),
     block("Reservations", result.reservations),
     block("Waived sections", result.waived),
-    block("Open questions", (pending?.questions ?? result.questions).map(questionLine), most),
+    questionBlocks(result.questions, most),
+    requestsBlock(result),
     block(style.yellow("Warnings"), result.warnings),
     block("Files", result.files, most),
     most !== undefined &&
-      result.questions.length > most &&
+      ["question", "proposal"].some((kind) => result.questions.filter((each) => each.kind === kind).length > most) &&
       style.dim(`All the questions: ${commandLine(`show ${result.runId}`, options.store)}`),
     pending?.recommendation && wrap(`${style.bold("Recommended:")} ${pending.recommendation}`),
+    status === "waiting" &&
+      pending?.reason === "needs_input" &&
+      wrap(style.dim("To get the top questions before any writing, start a run with --pause.")),
     options.gone
       ? style.dim("This run was not kept, so it cannot be resumed or inspected.")
       : nextCommands(result, options.store),

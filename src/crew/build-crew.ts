@@ -5,12 +5,15 @@ import type { Crew } from "./crew.js";
 import { takeCode } from "./crew-code.js";
 import { inlineFiles } from "./inline-files.js";
 import type { Layer } from "./layer.js";
+import type { Merged } from "./merge-layers.js";
 import { mergeLayers } from "./merge-layers.js";
 import { crewError, type Mistake } from "./mistake.js";
+import { entriesAt, isTree, valueAt } from "./tree.js";
 
 /** Merges and checks a chain of layers, the base first. It throws every mistake at once, and imports no module. */
 export function buildCrew(layers: readonly Layer[], registries: Registries): Crew {
   const merged = mergeLayers(layers);
+  dropRemovedCheckers(merged, layers);
   const files = inlineFiles(merged);
   const code = takeCode(merged.data);
   const shape = checkShape(merged.data);
@@ -24,4 +27,14 @@ export function buildCrew(layers: readonly Layer[], registries: Registries): Cre
   const mistakes = [...merged.mistakes, ...files, ...shape.mistakes, ...fresh];
   if (!shape.definition || mistakes.length > 0) throw crewError(mistakes.map(merged.locate));
   return { definition: shape.definition, code };
+}
+
+/** A crew that removes the agent whom its base names for the fact check gets the default checker. */
+function dropRemovedCheckers({ data }: Merged, layers: readonly Layer[]): void {
+  for (const [name] of entriesAt(data, ["stages"])) {
+    const stage = valueAt(data, ["stages", name]);
+    if (!isTree(stage) || typeof stage.factCheck !== "string") continue;
+    const path = ["agents", stage.factCheck];
+    if (valueAt(data, path) === undefined && layers.some((layer) => valueAt(layer.data, path))) delete stage.factCheck;
+  }
 }

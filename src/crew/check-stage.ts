@@ -14,6 +14,7 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
   return [
     ...checkName([...path, "agent"], "agent", stage.agent, agents),
     ...checkName([...path, "analyst"], "agent", stage.analyst, agents),
+    ...checkName([...path, "factCheck"], "agent", stage.factCheck, agents),
     ...checkName([...path, "record"], "record", stage.record, [...Object.keys(crew.records), ...registries.records]),
     ...mistakeIf(
       isRecord !== (stage.record !== undefined),

@@ -56,6 +56,8 @@ export interface Finding {
   wording?: boolean;
   /** True asks for the quoted text to go, with its figures and links. A list only permits those passages to go. */
   remove?: boolean | string[];
+  /** Only the author can act on it, so the writer is not told. */
+  forAuthor?: boolean;
 }
 
 export interface Measurement {

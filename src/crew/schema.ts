@@ -29,6 +29,7 @@ const agent = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
   maxOutputTokens: count.optional(),
   small: z.boolean().optional(),
+  contextWindow: z.number().int().positive().optional(),
   /** Names from the crew's `tools` and `mcp`, `SERVER.TOOL` for one tool of a server, or `search`. */
   tools: names,
   maxToolCalls: count.default(4),
@@ -145,6 +146,14 @@ const stage = z.strictObject({
   frontMatter: named(z.string()),
   locked: names,
   invented: z.enum(["refuse", "flag"]).default("flag"),
+  /** One call revises the whole document, or one call each section. A small model always edits by section. */
+  editing: z.enum(["document", "sections"]).default("document"),
+  /** The agent that checks a whole revision's facts. The default is the first reviewer, or else the stage's agent. */
+  factCheck: z.string().optional(),
+  /** A whole revision may have `times` the input's words, or `atLeast` if that is more. */
+  maxWords: z.strictObject({ times: z.number().positive(), atLeast: count.default(0) }).optional(),
+  /** From the second whole revision on, a smaller gain ends the loop, unless a reviewer's `must` is open. */
+  minGain: z.number().positive().optional(),
   /** Options by measure. A measure named here runs even if no metric or threshold uses it. */
   measures: named(z.record(z.string(), z.unknown())),
   metrics: named(metric),

@@ -19,6 +19,9 @@ export interface Line {
   fence?: { marks: string; endless: boolean };
   /** It stands in a block of HTML, where nothing is Markdown. */
   html?: boolean;
+  /** The label of a `[proposed below: …]` line, which makes one block with the lines that are `proposed`. */
+  proposes?: string;
+  proposed?: boolean;
 }
 
 // Only blocks are needed, and two levels of tokens make one of a list, whose stated limit is 100.
@@ -41,6 +44,7 @@ export function readLines(source: string): Line[] {
   if (front > 0 && lines[0]) lines[0].starts = true;
   parseBlocks(lines.slice(front), 0);
   readLeniently(lines);
+  markProposedBlocks(lines);
   return lines;
 }
 
@@ -103,6 +107,23 @@ function markHtml(own: Line[]): void {
     if (!inComment && !line.text.startsWith("<!--")) continue;
     inComment = !line.text.includes("-->");
     if (inComment || line.text.endsWith("-->")) line.kind = "comment";
+  }
+}
+
+function markProposedBlocks(lines: Line[]): void {
+  const labelOf = (line: Line | undefined): string | undefined =>
+    line?.kind === "prose" ? /^\[proposed below:([^[\]]{1,300})\]$/i.exec(line.text)?.[1]?.trim() : undefined;
+  for (const [index, line] of lines.entries()) {
+    const label = labelOf(line);
+    if (!label) continue;
+    let at = index + 1;
+    while (lines[at]?.kind === "blank") at++;
+    const first = lines[at];
+    if (!first || first.heading || labelOf(first)) continue;
+    line.proposes = label;
+    line.starts = true;
+    first.starts = false;
+    for (let next = lines[at]; next && !next.starts && !labelOf(next); next = lines[++at]) next.proposed = true;
   }
 }
 

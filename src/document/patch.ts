@@ -114,10 +114,10 @@ function rewritten(section: Section, body: string, eol: string): string {
   return section.heading + opening + text + eol + (tail === "" || /^[\r\n]/.test(tail) ? tail : eol + tail);
 }
 
-function lineEndOf(text: string): string {
+export function lineEndOf(text: string): string {
   return /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
 }
 
-function withLineEnds(text: string, eol: string): string {
+export function withLineEnds(text: string, eol: string): string {
   return text.replace(/\r\n|\r|\n/g, eol);
 }

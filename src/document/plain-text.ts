@@ -21,3 +21,26 @@ export function wordsOf(text: string): string[] {
 export function comparable(text: string): string {
   return wordsOf(text.replace(/\]\([^()]{0,2000}\)/g, "]")).join(" ");
 }
+
+/** The length as a person would count it. In scripts written without spaces, two characters make a word. */
+export function countWords(text: string): number {
+  const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+  const spaced = text
+    .replace(unspaced, " ")
+    .split(/\s+/)
+    .filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return spaced.length + Math.round((text.match(unspaced)?.length ?? 0) / 2);
+}
+
+/** The share of a passage's distinct words that another holds, from 0 to 1. */
+export function coverage(passage: string, other: ReadonlySet<string>): number {
+  const words = new Set(wordsOf(passage));
+  return words.size === 0 ? 0 : [...words].filter((word) => other.has(word)).length / words.size;
+}
+
+/** The share of all their distinct words that two passages have in common, from 0 to 1. */
+export function similarity(a: string, b: string): number {
+  const [x, y] = [new Set(wordsOf(a)), new Set(wordsOf(b))];
+  const shared = [...x].filter((word) => y.has(word)).length;
+  return shared / (x.size + y.size - shared || 1);
+}

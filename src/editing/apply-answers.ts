@@ -1,10 +1,12 @@
 import type { Subject } from "../crew/crew.js";
 import { documentOf } from "../document/artifact.js";
+import { findMarkers } from "../document/markers.js";
 import { subtree } from "../document/sections.js";
 import { newSection } from "../document/target.js";
 import { fillOf } from "../evaluation/requirements.js";
+import { meaningOf, settledText, withAnswers } from "../ledger/answers.js";
 import { raise } from "../ledger/feedback.js";
-import { meaningOf, settledText, withAnswers } from "../ledger/questions.js";
+import { questionKey } from "../ledger/questions.js";
 import { addSources } from "../ledger/sources.js";
 import type { Feedback, Ledger, Question } from "../ledger/types.js";
 import { addVersion, currentVersion } from "../ledger/versions.js";
@@ -23,15 +25,18 @@ export async function applyAnswers(
   const version = currentVersion(ledger);
   const before = version ? await artifactOf(session, version) : documentOf("");
   const subject = await subjectOf(session, ledger, before);
+  const markers = Object.values(before.files).flatMap(findMarkers);
   const raised: Feedback[] = [];
   for (const question of answered) {
     const answer = answers[question.id]?.trim() ?? "";
     const meaning = meaningOf(answer, question.kind);
     question.answer = answer;
-    const text = question.kind === "question" ? `${question.text} ${answer}` : settledText(question, answer);
+    const block = markers.find((each) => questionKey(each) === questionKey(question))?.block;
+    const text =
+      question.kind === "question" ? `${question.text} ${answer}` : settledText({ ...question, block }, answer);
     if (text)
       addSources(ledger, [storeSource(session, { name: `The author's answer ${question.id}`, kind: "answer", text })]);
-    if (question.kind !== "question") continue;
+    if (question.kind === "proposal" && !(block && meaning === "fact")) continue;
     if (meaning === "unknown" || meaning === "waived") closeRequirement(ledger, subject, question, meaning);
     else {
       const { section } = question;
@@ -41,7 +46,7 @@ export async function applyAnswers(
           from: question.id,
           priority: "should",
           section,
-          text: `Work in the author's answer. ${text}`,
+          text: `Work in the author's answer. ${block ? `On ${question.text}: ${answer}` : text}`,
         }),
       );
     }

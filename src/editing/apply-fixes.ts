@@ -9,7 +9,7 @@ import { addVersion } from "../ledger/versions.js";
 import { examine } from "../run/examine.js";
 import type { Session } from "../run/session.js";
 import { stageOf } from "../run/subject.js";
-import { lockedSections } from "./sections/assign.js";
+import { lockedSections } from "./locks.js";
 
 /** Runs the strategies' fixes in code. Each that changes something makes a version. */
 export async function applyFixes(session: Session, ledger: Ledger, strategies: readonly Strategy[]): Promise<void> {

@@ -35,7 +35,7 @@ export function factsOf(text: string): Fact[] {
     endCode();
     if (line.kind === "fence" || line.kind === "comment") continue;
     if (line.kind === "row") facts.push(...rowOf(line.text));
-    const stated = line.text.replace(/^(?:#+ ?\d[\d.]{0,20}|(?:[-*+] )?\d{1,3}[.)]|\| ?\d{1,2} ?\|)/, "");
+    const stated = line.text.replace(/^(?:#+ ?\d[\d.]{0,20}|(?:[-*+] )?\d{1,3}[.)](?!\d)|\| ?\d{1,2} ?\|)/, "");
     // One line can hold more figures than a call can take arguments.
     for (const fact of inlineFacts(stated)) facts.push(fact);
   }
@@ -59,7 +59,8 @@ export function withoutPlaceholders(text: string): string {
 export function vouchedBy(text: string): Set<string> {
   const stated = withoutMarkers(text);
   const words = (stated.match(NUMBER_WORD) ?? []).map((word) => `figure:${NUMBER_WORDS.indexOf(word.toLowerCase())}`);
-  const facts = [...factsOf(stated), ...(/```|~~~/.test(stated) ? inlineFacts(stated) : [])];
+  const code = /```|~~~/.test(stated) ? readLines(stated).filter(({ kind }) => kind === "code") : [];
+  const facts = [...factsOf(stated), ...code.flatMap((line) => inlineFacts(line.text))];
   const paths = facts.flatMap(({ key }) => /^link:[^/]+\.[^/]+(\/.+)/.exec(key)?.[1] ?? []);
   return new Set([...facts.map((fact) => fact.key), ...words, ...paths.map((path) => `link:${path}`)]);
 }

@@ -32,13 +32,13 @@ export interface Verdict {
 }
 
 /** A note about the text itself. "Pricing for other plans is unchanged" is a statement, and is let in. */
-const ELISION =
+export const ELISION =
   /(?:\b(?:rest|remainder|remaining|other) (?:of (?:the|this) )?(?:section|document|text|content)s?\b[^.\n]{0,40}|(?:^\W{0,6}|[[(])(?:the )?(?:rest|remainder|everything else) (?:is |left )?|[[(](?:remaining|other) \w+ )\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same)|[[(<](?:\.{3}|…)? ?(?:unchanged|same as (?:above|before)|existing (?:content|text)|content continues|truncated)|^[ \t]*\[(?:\.{3}|…)\][ \t]*$/im;
-const CHATTER =
+export const CHATTER =
   /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new|draft)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai\b|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
-const NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
+export const FACT_NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
 /** Below this many words, halving a section is ordinary editing. */
-const SHORT_SECTION = 16;
+export const SHORT_SECTION = 16;
 const MOST_SEARCH = 1e9;
 const vouched = new WeakMap<ProposedEdit, { before: Set<string>; after: Set<string> }>();
 
@@ -150,5 +150,7 @@ function textsOf(facts: Fact[]): string[] {
 }
 
 function list(facts: Fact[]): string {
-  return [...new Set(facts.map((fact) => `${NAMES[fact.kind]} “${fact.text.slice(0, 80)}”`))].slice(0, 8).join(", ");
+  return [...new Set(facts.map((fact) => `${FACT_NAMES[fact.kind]} “${fact.text.slice(0, 80)}”`))]
+    .slice(0, 8)
+    .join(", ");
 }

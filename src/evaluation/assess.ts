@@ -50,6 +50,7 @@ export function assess(stage: Stage, subject: Subject, available: Record<string,
     return findings.map((finding) => ({
       ...finding,
       ...common,
+      idle: common.idle || finding.forAuthor === true,
       priority: finding.priority ?? (blocking ? "must" : "should"),
       section: finding.section ?? sectionAt(subject.sections, finding.line, finding.file)?.id ?? null,
     }));

@@ -1,10 +1,11 @@
 import type { Ledger, Version } from "../ledger/types.js";
 import { contenders, currentVersion } from "../ledger/versions.js";
 import { missedChecks } from "./gate.js";
+import { steeringScores } from "./scores.js";
 
 /** Positive when `a` is better by gate, missed thresholds, then `overall`. A missing score does not rank. */
 export function compareVersions(a: Version, b: Version): number {
-  const [x, y] = [a.scores?.overall, b.scores?.overall];
+  const [x, y] = [steeringScores(a).overall, steeringScores(b).overall];
   const comparable = typeof x === "number" && typeof y === "number" && !a.judged === !b.judged;
   return (
     Number(a.gate?.passed) - Number(b.gate?.passed) ||
@@ -40,4 +41,11 @@ function bestOf(versions: readonly Version[]): Version | undefined {
 export function deliverable(ledger: Ledger): Version | undefined {
   const settled = ledger.next === "ask" || ledger.next === "finish";
   return (settled ? undefined : bestVersion(contenders(ledger))) ?? currentVersion(ledger);
+}
+
+/** Whether two judged versions are too close for their scores to tell them apart. */
+export function areClose(a: Version, b: Version, scale: number): boolean {
+  const [x, y] = [steeringScores(a).overall, steeringScores(b).overall];
+  const alike = a.judged && b.judged && missedChecks(a.gate).length === missedChecks(b.gate).length;
+  return Boolean(alike) && typeof x === "number" && typeof y === "number" && Math.abs(x - y) <= 0.03 * scale + 1e-9;
 }

@@ -4,7 +4,7 @@ import type { Section } from "../document/sections.js";
 import { newSection } from "../document/target.js";
 import type { Answer } from "../ledger/types.js";
 import { hash } from "../store/hash.js";
-import { sectionQuoted, sourceQuoted } from "./quotes.js";
+import { isQuotedIfAccepted, sectionMentioning, sectionQuoted, sourceQuoted } from "./quotes.js";
 
 export interface Item extends ChecklistItem {
   /** `METRIC.KEY`. */
@@ -39,23 +39,31 @@ export function sectionsFor(item: Item, { required, sections }: Subject): Sectio
   return sections.filter((section) => ids.has(section.id));
 }
 
-/** Keeps an answer only as far as its quote bears it out. */
-export function verifyAnswer(item: Item, yes: boolean, quote: string, subject: Subject): Answer {
+/** Keeps an answer only as far as its quote bears it out. `checked` text has passed the fact check, and is evidence. */
+export function verifyAnswer(item: Item, yes: boolean, quote: string, subject: Subject, checked = false): Answer {
+  const { sections, sources } = subject;
   if (yes === item.absence) return { item: item.id, yes, quote: "" };
-  const section = sectionQuoted(subject.sections, quote);
-  const found = item.evidence && yes ? sourceQuoted(subject.sources, quote) : section;
-  if (!found) return { item: item.id, yes: null, quote };
-  return { item: item.id, yes, quote, basis: section && basisOf(section) };
+  const stated = sectionQuoted(sections, quote);
+  const mentioned = stated ?? sectionMentioning(sections, quote);
+  const answer = { item: item.id, yes, quote, basis: mentioned && basisOf(item, mentioned, subject) };
+  const unfounded = { item: item.id, yes: null, quote };
+  // A fault counts wherever it is quoted from.
+  if (!yes) return mentioned ? answer : unfounded;
+  if (item.evidence) return (checked && stated) || sourceQuoted(sources, quote) ? answer : unfounded;
+  if (stated) return answer;
+  return mentioned && isQuotedIfAccepted(mentioned, quote) ? { ...answer, proposed: true } : unfounded;
 }
 
-export function basisOf(section: Section): NonNullable<Answer["basis"]> {
-  return { section: section.id, hash: hash(section.body.trim()) };
+/** An answer rests on the section that it quotes and on those that its question is about, or else on all. */
+export function basisOf(item: Item, quoted: Section, subject: Subject): NonNullable<Answer["basis"]> {
+  const about = (item.absence ? undefined : sectionsFor(item, subject)) ?? subject.sections;
+  return { section: quoted.id, hash: hash([quoted, ...about].map(({ body }) => body.trim()).join("\n")) };
 }
 
-/** Whether the section that an earlier answer rests on is unchanged. */
-export function stillHolds({ basis }: Answer, sections: readonly Section[]): boolean {
-  const section = sections.find((each) => each.id === basis?.section);
-  return section !== undefined && basisOf(section).hash === basis?.hash;
+/** Whether all that an earlier answer rests on is unchanged. */
+export function stillHolds(item: Item, { basis }: Answer, subject: Subject): boolean {
+  const section = subject.sections.find((each) => each.id === basis?.section);
+  return section !== undefined && basisOf(item, section, subject).hash === basis?.hash;
 }
 
 /** Where work on a required section goes: the section that serves it best, or a new one. */

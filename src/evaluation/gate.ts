@@ -1,6 +1,7 @@
 import type { Subject } from "../crew/crew.js";
 import type { Stage, Strategy } from "../crew/schema.js";
-import type { Check, GateResult, Scores } from "../ledger/types.js";
+import type { Check, GateResult, Ledger, Scores } from "../ledger/types.js";
+import { currentVersion } from "../ledger/versions.js";
 
 /** Checks every threshold. Those that need a model, or what the user has not `given`, are otherwise "not checked". */
 export function checkGate(
@@ -47,4 +48,12 @@ export function describeCheck({ name, actual, required, gap }: Check): string {
 function isJudged(stage: Stage, name: string): boolean {
   const metrics = name === "overall" ? Object.values(stage.metrics) : [stage.metrics[name]];
   return metrics.some((metric) => Object.keys(metric?.checklist ?? {}).length > 0);
+}
+
+/** The strategies of the try that is under way. A first try has none. */
+export function strategiesOfTry(stage: Stage, ledger: Ledger): Strategy[] {
+  const gate = currentVersion(ledger)?.gate;
+  return ledger.attempt > 0 && missedChecks(gate).length > 0
+    ? strategiesFor(stage, ledger.attempt, gate?.checks ?? [])
+    : [];
 }

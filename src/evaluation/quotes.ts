@@ -13,6 +13,21 @@ export function sectionQuoted(sections: readonly Section[], quote: string): Sect
   return sections.find((section) => holds(statedIn(section, section.body), pieces));
 }
 
+/** The same, with headings and proposals counted too. */
+export function sectionMentioning(sections: readonly Section[], quote: string): Section | undefined {
+  const pieces = piecesOf(quote);
+  if (pieces.length === 0) return undefined;
+  return sections.find(({ heading, body }) =>
+    [heading + body, withoutMarkers(heading + body, true)].some((text) => holds(` ${comparable(text)} `, pieces)),
+  );
+}
+
+/** Whether the quote stands in the section's body once its proposals are accepted. */
+export function isQuotedIfAccepted({ body }: Section, quote: string): boolean {
+  const accepted = ` ${comparable(withoutMarkers(body, true))} `;
+  return holds(accepted, piecesOf(quote.replace(/\[proposed(?: below:[^\]]*\]|:)/gi, " ")));
+}
+
 export function sourceQuoted<T extends { text: string }>(sources: readonly T[], quote: string): T | undefined {
   const pieces = piecesOf(quote);
   if (pieces.length === 0) return undefined;

@@ -1,11 +1,15 @@
 import type { Metric, Stage } from "../crew/schema.js";
-import type { Ballot, Scores } from "../ledger/types.js";
+import type { Ballot, Scores, Version } from "../ledger/types.js";
 import type { Item } from "./checklist.js";
 
 /** The answers behind judged scores. */
 export interface Judgement {
   items: readonly Item[];
   ballots: readonly Ballot[];
+  /** Counts the answers that rest on a proposal. */
+  ifAccepted?: boolean;
+  /** The metrics that an open `must` keeps below their targets. */
+  faulted?: readonly string[];
 }
 
 type Weighted = [value: number | null, weight: number];
@@ -17,7 +21,11 @@ export function computeScores(stage: Stage, measures: Record<string, number | nu
     const failed = judgement?.ballots.some(
       (ballot) => ballot.vote === "abstain" && items.some((item) => item.reviewers.includes(ballot.reviewer)),
     );
-    const share = failed ? null : shareOf(metric, measures, items, judgement?.ballots ?? []);
+    const earned = failed ? null : shareOf(metric, measures, items, judgement);
+    const isCapped = earned !== null && metric.target !== undefined && judgement?.faulted?.includes(name);
+    const share = isCapped
+      ? Math.min(earned, Math.max(0, (metric.target ?? 0) - stepOf(metric.max)) / metric.max)
+      : earned;
     return { name, metric, failed, share };
   });
   if (metrics.length === 0) return {};
@@ -28,6 +36,11 @@ export function computeScores(stage: Stage, measures: Record<string, number | nu
     overall: scaled(overall, stage.scale),
     ...Object.fromEntries(metrics.map(({ name, metric, share }) => [name, scaled(share, metric.max)])),
   };
+}
+
+/** The scores by which the loop steers: those with the proposals accepted. */
+export function steeringScores({ scoresIfAccepted, scores }: Pick<Version, "scores" | "scoresIfAccepted">): Scores {
+  return scoresIfAccepted ?? scores ?? {};
 }
 
 /** By metric, and `overall` where an exit names one. */
@@ -46,10 +59,11 @@ export function missedTargets(stage: Stage, scores: Scores): string[] {
 }
 
 /** An item goes by the majority of its reviewers. Null: only complaints without a quote were made. */
-export function verdictOn(item: Item, ballots: readonly Ballot[]): boolean | null {
+function verdictOn(item: Item, { ballots, ifAccepted }: Judgement): boolean | null {
   const answers = ballots
     .filter((ballot) => item.reviewers.includes(ballot.reviewer))
-    .map((ballot) => ballot.answers.find((answer) => answer.item === item.id)?.yes)
+    .map((ballot) => ballot.answers.find((answer) => answer.item === item.id))
+    .map((answer) => (answer?.proposed && !ifAccepted ? false : answer?.yes))
     .filter((yes) => !(item.absence && yes === null));
   return answers.length === 0 ? null : answers.filter(Boolean).length * 2 > answers.length;
 }
@@ -58,14 +72,14 @@ function shareOf(
   metric: Metric,
   measures: Record<string, number | null>,
   items: readonly Item[],
-  ballots: readonly Ballot[],
+  judgement: Judgement | undefined,
 ): number | null {
   const measured = Object.entries(metric.measures).map(([name, weight]): Weighted => {
     const value = measures[name] ?? null;
     return [value === null ? null : Math.min(1, Math.max(0, value / 100)), weight];
   });
   const judged = items.map((item): Weighted => {
-    const yes = verdictOn(item, ballots);
+    const yes = judgement ? verdictOn(item, judgement) : null;
     return [yes === null ? null : Number(yes), item.weight];
   });
   const [code, panel] = [mean(measured), mean(judged)];
@@ -80,7 +94,11 @@ function mean(values: Weighted[]): number | null {
 }
 
 /** Whole numbers out of 100, and one decimal on smaller scales. */
+function stepOf(max: number): number {
+  return max >= 100 ? 1 : 0.1;
+}
+
 function scaled(share: number | null, max: number): number | null {
-  const steps = max >= 100 ? 1 : 10;
+  const steps = 1 / stepOf(max);
   return share === null ? null : Math.round(share * max * steps + 1e-9) / steps;
 }

@@ -8,8 +8,20 @@ export function carries(panel: Stage["panel"], votes: Record<string, Ballot["vot
   const ayes = seats.filter((seat) => seat.vote === "complete");
   if (weigh(ayes) === 0) return false;
   if (seats.filter((seat) => seat.vote !== "abstain").length < panel.quorum) return false;
-  if (seats.some((seat) => seat.veto && seat.vote !== "complete")) return false;
+  if (vetoesOf(panel, votes).length > 0) return false;
   if (panel.rule === "unanimous") return ayes.length === seats.length;
   const share = weigh(ayes) / weigh(seats);
   return panel.rule === "majority" ? share > 0.5 + 1e-9 : share >= panel.rule - 1e-9;
+}
+
+/** The reviewers whose veto stands: each that has one, and did not vote `complete`. */
+export function vetoesOf(panel: Stage["panel"], votes: Record<string, Ballot["vote"]>): string[] {
+  return Object.keys(panel.reviewers).filter((name) => panel.reviewers[name]?.veto && votes[name] !== "complete");
+}
+
+/** Whether these reviewers hold more than half of the whole panel's weight. */
+export function isMajority({ reviewers }: Stage["panel"], names: readonly string[]): boolean {
+  const weigh = (some: readonly string[]): number =>
+    some.reduce((sum, name) => sum + (reviewers[name]?.weight ?? 0), 0);
+  return weigh(names) * 2 > weigh(Object.keys(reviewers)) + 1e-9;
 }

@@ -23,12 +23,14 @@ export async function conclude(
 ): Promise<"nextStage" | "escalate" | "exit"> {
   const { reason, action, message } = exit;
   if (action !== "accept") return stopShort(session, ledger, exit);
-  // The accepted version gives way only to one that scores higher and has no blocker either.
-  await returnIfBetter(
-    session,
-    ledger,
-    bestVersion(contenders(ledger).filter(({ blockers }) => blockers?.length === 0)),
-  );
+  // These exits were earned by the working version. Any other accepts the best that has no blocker.
+  if (!["quality_threshold", "consensus", "convergence"].includes(reason)) {
+    await returnIfBetter(
+      session,
+      ledger,
+      bestVersion(contenders(ledger).filter(({ blockers }) => blockers?.length === 0)),
+    );
+  }
   session.emit("exit", { stage: ledger.stage, reason, action, message });
   if (!stageOf(session, ledger).approval) return acceptStage(session, ledger, reason, message);
   return askPerson(session, ledger, "approval", `${message} It needs your approval.`);
@@ -54,7 +56,12 @@ export async function returnIfBetter(session: Session, ledger: Ledger, best: Ver
 }
 
 /** Rolls back to `best`, unless it is the working version. */
-async function returnTo(session: Session, ledger: Ledger, best: Version | undefined, reason: string): Promise<void> {
+export async function returnTo(
+  session: Session,
+  ledger: Ledger,
+  best: Version | undefined,
+  reason: string,
+): Promise<void> {
   if (!best || !ledger.current || best.id === ledger.current) return;
   session.emit("rollback", { from: ledger.current, to: best.id, reason });
   const round = ledger.rounds.at(-1);

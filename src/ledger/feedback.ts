@@ -1,5 +1,5 @@
 import type { Priority } from "../crew/crew.js";
-import { comparable, wordsOf } from "../document/plain-text.js";
+import { comparable, similarity } from "../document/plain-text.js";
 import type { LocatedFinding } from "../evaluation/assess.js";
 import type { Ballot, Feedback, Ledger, Version } from "./types.js";
 import { lineage } from "./versions.js";
@@ -28,8 +28,10 @@ export function raise(ledger: Ledger, item: NewFeedback): Feedback {
     twin.quote = item.quote;
     twin.wording = item.wording;
     twin.remove = item.remove;
-    if (item.source === "user") twin.declinedBecause = undefined;
-    if (twin.status === "addressed" || item.source === "user") markOpen(twin);
+    twin.metric = item.metric;
+    const overrules = item.source === "user" || !mayDecline(twin);
+    if (overrules) twin.declinedBecause = undefined;
+    if (overrules || twin.status === "addressed") markOpen(twin);
     return twin;
   }
   const { stage, iteration: raisedIn } = ledger;
@@ -91,6 +93,26 @@ export function decline(item: Feedback, reason: string): void {
   item.declinedBecause = reason;
 }
 
+/** Notes that the writer worked on these. A person's `must` stays open when declined: only they can let it go. */
+export function recordTry(
+  ledger: Ledger,
+  items: readonly Feedback[],
+  declined: readonly { feedback: string; reason: string }[],
+): void {
+  for (const item of items) {
+    if (!item.triedIn.includes(ledger.iteration)) item.triedIn.push(ledger.iteration);
+    const reason = declined.find((each) => each.feedback === item.id)?.reason.trim();
+    if (!reason || !mayDecline(item)) continue;
+    if (item.source === "user" && item.priority === "must") item.declinedBecause = reason;
+    else decline(item, reason);
+  }
+}
+
+/** A finding that fails the gate cannot be declined. */
+function mayDecline({ source, priority }: Feedback): boolean {
+  return source !== "automated" || priority !== "must";
+}
+
 /** Makes `best` the working version, and reopens what only the discarded versions addressed. */
 export function rollBack(ledger: Ledger, best: Version): void {
   const kept = new Set(lineage(ledger, best.id).map((version) => version.id));
@@ -108,14 +130,14 @@ function markOpen(item: Feedback): void {
 }
 
 function repeats(old: Feedback, item: NewFeedback): boolean {
-  if (old.source !== item.source || old.section !== item.section) return false;
+  // A declined finding stays declined when its passage moves to another section.
+  const anywhere = old.source === "automated" && old.status === "declined";
+  if (old.source !== item.source || (old.section !== item.section && !anywhere)) return false;
   if (item.source === "user") return comparable(old.text) === comparable(item.text);
   if (item.source === "automated") {
     // The figures in a finding move as the text is fixed; it is still the same finding.
     const gist = (text: string): string => text.replace(/(?<![\w-])-?\d[\d.,]{0,20}/g, "");
     return old.from === item.from && old.quote === item.quote && gist(old.text) === gist(item.text);
   }
-  const [a, b] = [new Set(wordsOf(old.text)), new Set(wordsOf(item.text))];
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return shared / (a.size + b.size - shared) >= 0.8;
+  return similarity(old.text, item.text) >= 0.8;
 }

@@ -1,15 +1,23 @@
-import { findMarkers, type Marker, replaceMarkers } from "../document/markers.js";
-import { comparable } from "../document/plain-text.js";
+import { findMarkers, type Marker } from "../document/markers.js";
+import { comparable, similarity } from "../document/plain-text.js";
 import type { Section } from "../document/sections.js";
-import type { Ledger, Question } from "./types.js";
+import type { Ledger, PendingDraft, Question } from "./types.js";
 
 type Asked = Omit<Question, "id" | "stage">;
 
+/** The crew puts this many questions and proposals to the author at most. Its other questions are in the report. */
+export const MOST_QUESTIONS = 5;
+export const MOST_PROPOSALS = 12;
+/** Two questions with this share of their words in common are one. */
+const REWORDED = 0.7;
+
 /** Adds questions unless they were asked before. A question keeps its id for the whole run. */
 export function ask(ledger: Ledger, asked: Asked | Asked[]): void {
-  const known = new Map(ledger.questions.map((old) => [keyOf(old), old]));
+  // Of two with the same words, the one that was not merged away is found.
+  const byStanding = ledger.questions.toSorted((a, b) => Number(!a.mergedInto) - Number(!b.mergedInto));
+  const known = new Map(byStanding.map((old) => [questionKey(old), old]));
   for (const question of [asked].flat()) {
-    const twin = known.get(keyOf(question));
+    const twin = known.get(questionKey(question)) ?? (question.marked ? undefined : reworded(ledger, question));
     if (twin && question.marked) {
       twin.marked = true;
       twin.section = question.section;
@@ -18,55 +26,62 @@ export function ask(ledger: Ledger, asked: Asked | Asked[]): void {
     if (twin) continue;
     const added = { ...question, id: `q${ledger.questions.length + 1}`, stage: ledger.stage };
     ledger.questions.push(added);
-    known.set(keyOf(added), added);
+    known.set(questionKey(added), added);
   }
 }
 
-export function askMarked(ledger: Ledger, sections: readonly Section[]): void {
-  const marked = sections.flatMap(({ id, body }) =>
-    findMarkers(body).map(({ kind, text }) => ({ kind, text, section: id, marked: true })),
+export function askMarked(ledger: Ledger, sections: readonly Section[], byAuthor?: boolean): void {
+  const marked = sections.flatMap(({ id, heading, body }) =>
+    findMarkers(heading + body).map(({ kind, text }) => ({ kind, text, section: id, marked: true, byAuthor })),
   );
   ask(ledger, marked);
 }
 
-/** The unanswered questions that apply to a version: the agents' own, and those that stand in its text. */
+/** Takes the writer's list: each entry is one question in its final words, with the ids of those that it stands for. */
+export function rankQuestions(ledger: Ledger, list: PendingDraft["questions"]): void {
+  const open = ledger.questions.filter(
+    (each) => each.stage === ledger.stage && each.kind === "question" && each.answer === undefined && !each.byAuthor,
+  );
+  for (const question of open) question.setAside = true;
+  for (const [rank, { text, ids }] of list.entries()) {
+    const asked: Asked = { kind: "question", text, section: null, marked: false };
+    const isMeant = (each: Question): boolean =>
+      each.kind === "question" && (ids.includes(each.id) || questionKey(each) === questionKey(asked));
+    if (!ledger.questions.some(isMeant)) ask(ledger, asked);
+    const meant = ledger.questions.filter(isMeant);
+    const kept =
+      meant.find((each) => each.answer !== undefined || each.byAuthor) ?? meant[0] ?? reworded(ledger, asked);
+    for (const other of meant) if (other !== kept && open.includes(other)) other.mergedInto = kept?.id;
+    if (!kept || kept.answer !== undefined || kept.byAuthor) continue;
+    kept.text = text;
+    kept.rank = rank;
+    kept.marked = false;
+    kept.setAside = undefined;
+    kept.mergedInto = undefined;
+  }
+}
+
+/** The unanswered questions and proposals that apply to a version, the weightiest questions first. */
 export function openQuestions(ledger: Ledger, sections: readonly Section[]): Question[] {
-  const standing = new Set(sections.flatMap((section) => findMarkers(section.body)).map(keyOf));
-  return ledger.questions.filter(
-    (each) => each.stage === ledger.stage && each.answer === undefined && (!each.marked || standing.has(keyOf(each))),
-  );
+  const standing = new Set(sections.flatMap(({ heading, body }) => findMarkers(heading + body)).map(questionKey));
+  const order = ({ rank = Number.MAX_SAFE_INTEGER }: Question): number => rank;
+  return ledger.questions
+    .filter((each) => each.stage === ledger.stage && each.answer === undefined)
+    .filter((each) => (each.marked ? standing.has(questionKey(each)) : !each.mergedInto))
+    .sort((a, b) => order(a) - order(b));
 }
 
-/** What an answer means, where it is one of the words with a meaning of their own. */
-export function meaningOf(answer: string, kind: Question["kind"]): "accept" | "drop" | "unknown" | "waived" | "fact" {
-  const words = comparable(answer);
-  if (kind === "proposal" && /^(accept|accepted|yes|ok)$/.test(words)) return "accept";
-  if (kind === "proposal" && /^(drop|reject|no)$/.test(words)) return "drop";
-  if (/^(unknown|(i )?(don t|do not) know)$/.test(words)) return "unknown";
-  return /^(n a|na|not applicable|does not apply)$/.test(words) ? "waived" : "fact";
+/** Of the open ones, those that are put to the author: all that stand in the document, and others while there is room. */
+export function topQuestions(open: readonly Question[]): Question[] {
+  const standing = open.filter(({ kind, marked, byAuthor }) => kind === "question" && marked && !byAuthor).length;
+  const others = open.filter((each) => !each.marked && !each.setAside).slice(0, Math.max(0, MOST_QUESTIONS - standing));
+  return open.filter((each) => each.marked || others.includes(each));
 }
 
-/** What takes a marker's place once it is answered, so that the answer is never lost to a weak writer. */
-export function settledText({ kind, text }: Pick<Marker, "kind" | "text">, answer: string): string {
-  const meaning = meaningOf(answer, kind);
-  if (meaning === "accept") return text;
-  if (meaning === "fact") return kind === "proposal" ? answer : `${text} ${answer}`;
-  return kind === "proposal" || meaning === "drop" ? "" : meaning === "unknown" ? "Unknown." : "Not applicable.";
+function reworded({ questions }: Ledger, { kind, text }: Asked): Question | undefined {
+  return questions.find((old) => old.kind === kind && similarity(old.text, text) >= REWORDED);
 }
 
-/** Replaces the markers of answered questions in a text, and drops the list items that this leaves empty. */
-export function withAnswers(text: string, questions: readonly Question[]): string {
-  const answers = new Map(
-    questions.filter((each) => each.answer !== undefined).map((each) => [keyOf(each), each.answer]),
-  );
-  if (answers.size === 0) return text;
-  const settled = replaceMarkers(text, (found) => {
-    const answer = answers.get(keyOf(found));
-    return answer === undefined ? found.raw : settledText(found, answer) || "\0";
-  });
-  return settled.replace(/^[ \t]{0,20}(?:[-*+] |\d{1,3}[.)] )?(?: ?\0){1,20}[ \t]{0,20}(?:\r\n|\r|\n|$)| ?\0/gm, "");
-}
-
-function keyOf({ kind, text }: Pick<Marker, "kind" | "text">): string {
+export function questionKey({ kind, text }: Pick<Marker, "kind" | "text">): string {
   return `${kind} ${comparable(text)}`;
 }

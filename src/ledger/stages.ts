@@ -44,6 +44,7 @@ export function beginStage(ledger: Ledger, stage: string): void {
   ledger.current = null;
   ledger.mapping = {};
   ledger.evidence = [];
+  ledger.reading = undefined;
   clearAttempt(ledger);
 }
 
@@ -51,6 +52,7 @@ export function clearAttempt(ledger: Ledger): void {
   ledger.attempt = 0;
   ledger.tried = false;
   ledger.refusals = [];
+  ledger.draft = undefined;
 }
 
 /** Goes back to the input and the user's own sources. The record of decisions stays. */
@@ -69,7 +71,14 @@ export function restart(ledger: Ledger, stage: string, brief: string): void {
   );
   beginStage(ledger, stage);
   if (!input) return;
-  ledger.versions.push({ ...input, scores: undefined, judged: false, ballots: undefined, selfCheck: undefined });
+  ledger.versions.push({
+    ...input,
+    scores: undefined,
+    scoresIfAccepted: undefined,
+    judged: false,
+    ballots: undefined,
+    selfCheck: undefined,
+  });
   if (input.stage === stage) ledger.current = input.id;
   else ledger.accepted[input.stage] = input.id;
 }

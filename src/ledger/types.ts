@@ -35,6 +35,8 @@ export interface Feedback {
   section: string | null;
   text: string;
   quote?: string;
+  /** The metric that an open `must` keeps below its target. */
+  metric?: string;
   /** Only the quote's wording is at fault. */
   wording?: boolean;
   /** Passages whose removal it permits. */
@@ -60,6 +62,9 @@ export interface Change {
   description: string;
   rationale: string;
   feedback: string[];
+  /** The section's id before it was retitled. */
+  was?: string;
+  moved?: boolean;
   /** The author's facts that it removed, with permission. */
   removed?: string[];
   /** Figures and links that no source holds, where the crew lets them in. */
@@ -106,7 +111,9 @@ export interface Answer {
   /** Null when the quote that it needs was not found. */
   yes: boolean | null;
   quote: string;
-  /** The section that it rests on, with a hash of its text. */
+  /** Its quote stands in a proposal, so it counts only if that is accepted. */
+  proposed?: boolean;
+  /** The section that it quotes, with a hash of all that it rests on. */
   basis?: { section: string; hash: string };
 }
 
@@ -116,10 +123,16 @@ export interface Ballot {
   reason: string;
   answers: Answer[];
   /** An item with `needsAnswer` is a question for the author, not work for the writer. */
-  feedback: (Pick<Feedback, "priority" | "section" | "text" | "quote" | "remove"> & { needsAnswer?: boolean })[];
+  feedback: (Pick<Feedback, "priority" | "section" | "text" | "quote" | "remove" | "metric"> & {
+    needsAnswer?: boolean;
+  })[];
   /** `section` is where the reviewer saw it addressed. */
   rulings: { feedback: string; score: number; section?: string }[];
   objections: string[];
+  /** No revision would help until the author has answered. */
+  needsAuthor?: boolean;
+  /** A small model cast it, so its claims are not to be relied on. */
+  small?: boolean;
   /** What the reviewer's tools found. */
   sources?: SourceRef[];
 }
@@ -143,6 +156,12 @@ export interface Version {
   gate?: GateResult;
   measures?: Record<string, number | null>;
   scores?: Scores;
+  /** Its scores if its proposals are accepted, by which the loop steers. */
+  scoresIfAccepted?: Scores;
+  /** Whether the panel chose it over the best version before it, where their scores were close. */
+  preferred?: boolean;
+  /** The sums behind its new figures, which code has checked. */
+  sums?: Sum[];
   /** Whether a model's answers are in the scores. */
   judged?: boolean;
   /** What keeps it from being accepted. */
@@ -161,6 +180,9 @@ export interface Round {
   iteration: number;
   version: string;
   scores: Scores;
+  scoresIfAccepted?: Scores;
+  /** The panel's choice between this version and one with a close score. */
+  comparison?: { against: string; ballots: { reviewer: string; prefers: string | null; reason: string }[] };
   changes: number;
   votes: Record<string, Ballot["vote"]>;
   carried: boolean;
@@ -180,6 +202,64 @@ export interface Question {
   /** It stands in the document in brackets; otherwise the analyst or a reviewer asked it. */
   marked: boolean;
   answer?: string;
+  /** It stood in the author's own text. */
+  byAuthor?: boolean;
+  /** From 0, the weightiest. One without a rank follows those that have one. */
+  rank?: number;
+  /** The question that asks the same. */
+  mergedInto?: string;
+  /** The writer no longer lists it, so only the report does. */
+  setAside?: boolean;
+  /** The text that a proposal took the place of, which comes back if it is dropped. */
+  replaced?: string;
+}
+
+/** How the analyst reads the document for its decision. */
+export interface Reading {
+  reader: string;
+  decision: string;
+  size: string;
+  /** What the reader must see to say yes, and does not yet. */
+  missing: string[];
+  conflicts: string[];
+  sums: string[];
+  /** From general knowledge, and unverified. */
+  warnings: string[];
+}
+
+export interface Sum {
+  formula: string;
+  /** As the document writes it. */
+  result: string;
+}
+
+/** What keeps a draft from becoming a version. `was` quotes the text before it, and `now` the draft. */
+export interface Fault {
+  kind: "lost" | "changed" | "unsupported" | "remark" | "other";
+  message: string;
+  was?: string;
+  now?: string;
+  /** The figure or link in `now` that is at fault, where code found it. */
+  figure?: string;
+}
+
+/** A revision of the working version that the gate has not let in yet. It is never delivered. */
+export interface PendingDraft {
+  /** The hashes of its artifact, and of the one that the fact check last read. */
+  artifact: string;
+  checked?: string;
+  /** How often the writer has been sent back to it. */
+  retries: number;
+  faults: Fault[];
+  /** The writer's account, by section id. */
+  notes: (Pick<Change, "description" | "rationale" | "feedback"> & { sections: string[] })[];
+  sums: Sum[];
+  /** Passages that the writer removed or corrected on request. `confirmed` is the fact check's word. */
+  removals: { quote: string; feedback: string; confirmed?: boolean }[];
+  /** The open questions, merged and weightiest first. */
+  questions: { text: string; ids: string[] }[];
+  /** The headings that serve each required section. */
+  serves: { required: string; heading: string }[];
 }
 
 export interface SourceRef extends Omit<Source, "text"> {
@@ -245,6 +325,8 @@ export interface Ledger {
   versions: Version[];
   rounds: Round[];
   attempts: Attempt[];
+  draft?: PendingDraft;
+  reading?: Reading;
   /** Edits that the guards refused in the last try. */
   refusals: Refusal[];
   feedback: Feedback[];

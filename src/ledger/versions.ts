@@ -34,9 +34,11 @@ export function lineage(ledger: Ledger, id: string | null): Version[] {
   return version ? [version, ...lineage(ledger, version.parent)] : [];
 }
 
-/** The stage's versions since the last change that a person made or asked for. */
+/** The stage's versions since the last change that a person made or asked for, less those that the panel passed over. */
 export function contenders(ledger: Ledger): Version[] {
-  return ledger.versions.slice(ledger.since.version).filter((version) => version.stage === ledger.stage);
+  const versions = ledger.versions.slice(ledger.since.version).filter((version) => version.stage === ledger.stage);
+  const chosen = versions.findLastIndex((version) => version.preferred);
+  return versions.slice(Math.max(chosen, 0)).filter((version) => version.preferred !== false);
 }
 
 /** From here on, versions and rounds are compared only with each other. */

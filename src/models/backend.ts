@@ -32,5 +32,9 @@ export interface Backend {
   info: ModelInfo;
   /** The user's cap on a reply, reasoning included. It replaces the caller's own. */
   maxOutputTokens?: number;
+  /** In tokens, where the user or the server says. */
+  contextWindow?(): Promise<number | undefined>;
+  /** Only a scripted model has it. */
+  knowsTask?(agent: string, task: string): boolean;
   complete(request: BackendRequest): Promise<BackendReply>;
 }

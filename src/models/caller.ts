@@ -5,7 +5,7 @@ import { type BudgetOptions, createBudget } from "./budget.js";
 import { ModelError, type ModelFault } from "./model-error.js";
 import { backendFormat, parseReply } from "./parse-reply.js";
 import { redact } from "./redact.js";
-import { type Question, type SendOptions, type Sent, sendRequest } from "./send-request.js";
+import { type Prompt, type SendOptions, type Sent, sendRequest } from "./send-request.js";
 import type { CallRequest, Journal, Usage } from "./types.js";
 
 export interface CallerOptions extends BudgetOptions, SendOptions {
@@ -34,7 +34,7 @@ function readOutcome<T>({ reply, refusal }: Sent, request: CallRequest<T>): Outc
  * An answer is journaled under its request's key, and unusable replies under KEY:N and KEY:N:repair. This finds the
  * first free N, or a malformed reply whose repair is still owed.
  */
-async function nextTry(journal: Journal, key: string): Promise<{ failureKey: string; repair?: Question["repair"] }> {
+async function nextTry(journal: Journal, key: string): Promise<{ failureKey: string; repair?: Prompt["repair"] }> {
   for (let n = 1; ; n++) {
     const failureKey = `${key}:${n}`;
     const failure = await journal.find(failureKey);
@@ -45,7 +45,7 @@ async function nextTry(journal: Journal, key: string): Promise<{ failureKey: str
   }
 }
 
-function repairOf(reply: string, complaint: string): Question["repair"] {
+function repairOf(reply: string, complaint: string): Prompt["repair"] {
   return { reply, complaint: `${complaint}\nSend the whole corrected reply, and nothing else.` };
 }
 
@@ -60,7 +60,7 @@ export function createCaller(options: CallerOptions): Caller {
   async function answer<T>(
     backend: Backend,
     request: CallRequest<T>,
-    question: Question,
+    question: Prompt,
     step: number,
     key: string,
   ): Promise<T> {

@@ -4,6 +4,7 @@ import { sizeFromName } from "./model-size.js";
 import { refusalError, toModelError } from "./provider-error.js";
 import { contentText } from "./reply-text.js";
 import type { ChatModel } from "./types.js";
+import { KNOWS_TASK } from "./types.js";
 
 interface Message {
   content?: unknown;
@@ -41,6 +42,7 @@ export function langChainBackend(model: ChatModel): Backend {
   const name = text(fields.model) ?? text(fields.modelName) ?? "custom";
   return {
     info: { name, local: false, ...sizeFromName(name) },
+    knowsTask: Reflect.get(model, KNOWS_TASK),
     async complete(request) {
       try {
         const message = await model.invoke(toMessages(request, true), { signal: request.signal });

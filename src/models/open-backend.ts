@@ -36,6 +36,8 @@ export async function openBackend(settings: ModelSettings, options: OpenOptions)
       return { ...backend.info, small: settings.small ?? backend.info.small };
     },
     maxOutputTokens: settings.maxOutputTokens,
+    contextWindow: async () => settings.contextWindow ?? backend.contextWindow?.(),
+    knowsTask: backend.knowsTask,
     complete: (request) => backend.complete(request),
   };
 }

@@ -16,7 +16,7 @@ export interface SendOptions extends RetryOptions {
   callTimeoutMs: number;
 }
 
-export type Question = Omit<BackendRequest, "maxTokens" | "signal">;
+export type Prompt = Omit<BackendRequest, "maxTokens" | "signal">;
 
 /** A reply that was paid for, usable or not. */
 export interface Sent {
@@ -26,7 +26,7 @@ export interface Sent {
   ms: number;
 }
 
-function needOf({ info, maxOutputTokens }: Backend, question: Question): Need {
+function needOf({ info, maxOutputTokens }: Backend, question: Prompt): Need {
   const { system, user, repair, format, outputTokens } = question;
   const texts = [system, user, repair?.reply ?? "", repair?.complaint ?? "", JSON.stringify(format)];
   // A small model that runs on is more likely looping than reasoning, and it is slow.
@@ -39,7 +39,7 @@ function needOf({ info, maxOutputTokens }: Backend, question: Question): Need {
 /** Gets one reply. Each attempt reserves its budget, then takes a slot, and holds neither while it backs off. */
 export function sendRequest(
   backend: Backend,
-  question: Question,
+  question: Prompt,
   options: SendOptions & { budget: Budget; onPhase(phase: "start" | "end"): void },
 ): Promise<Sent> {
   const { budget, limit, signal, onPhase } = options;

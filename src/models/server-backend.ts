@@ -1,10 +1,10 @@
 import { AsyncResource } from "node:async_hooks";
 import type { ChatOpenAICompletions } from "@langchain/openai";
-import { QuorateError } from "../errors.js";
 import { hash } from "../store/hash.js";
 import type { Backend, BackendReply, BackendRequest } from "./backend.js";
 import { shapeReply } from "./chat-format.js";
 import { fetchAsStream, readStream } from "./chat-stream.js";
+import { firstModel, listedWindow } from "./list-models.js";
 import { sizeFromName } from "./model-size.js";
 import { toModelError } from "./provider-error.js";
 import { type ServerAddress, serverAddress } from "./server-address.js";
@@ -14,11 +14,11 @@ import type { ModelNotice } from "./types.js";
 const OPENAI_URL = "https://api.openai.com/v1";
 const OPENAI_MODEL = "gpt-5-mini";
 const MAX_CONNECTIONS = 32;
-const LIST_TIMEOUT_MS = 15_000;
 
 interface Connection {
   client: ChatOpenAICompletions;
   dialect: Dialect;
+  window?: Promise<number | undefined>;
 }
 
 const connections = new Map<string, Connection>();
@@ -29,7 +29,7 @@ const outsideRuns = new AsyncResource("quorate.model");
 async function connect(address: ServerAddress, model: string): Promise<Connection> {
   const { ChatOpenAICompletions } = await import("@langchain/openai");
   const key = hash(JSON.stringify([address, model]));
-  const connection = connections.get(key) ?? {
+  const connection: Connection = connections.get(key) ?? {
     dialect: new Set(),
     client: new ChatOpenAICompletions({
       model,
@@ -48,31 +48,6 @@ async function connect(address: ServerAddress, model: string): Promise<Connectio
   connections.set(key, connection);
   for (const oldest of [...connections.keys()].slice(0, -MAX_CONNECTIONS)) connections.delete(oldest);
   return connection;
-}
-
-async function firstModel(address: ServerAddress, signal: AbortSignal): Promise<string> {
-  const url = new URL(`${address.baseUrl}/models`);
-  url.search = new URLSearchParams(address.query).toString();
-  let listing: { data?: { id?: unknown }[] } | undefined;
-  try {
-    const response = await fetch(url, {
-      headers: { authorization: address.authorization },
-      signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]),
-    });
-    listing = await response.json().catch(() => undefined);
-    const { ok, status } = response;
-    if (!ok && status !== 404 && status !== 405) throw Object.assign(new Error(`HTTP ${status}`), { status });
-  } catch (error) {
-    signal.throwIfAborted();
-    throw toModelError(error, `The model server at ${address.baseUrl}`, address.secrets);
-  }
-  const names = Array.isArray(listing?.data) ? listing.data.map((entry) => entry?.id) : [];
-  const name = names.find((id): id is string => typeof id === "string" && !/embed/i.test(id));
-  if (name) return name;
-  throw new QuorateError(
-    "invalid_option",
-    `The server at ${address.baseUrl} lists no chat model. Name one with --model, and check the base URL, which usually ends in /v1.`,
-  );
 }
 
 /**
@@ -121,5 +96,9 @@ export async function openServerBackend(
     }
   }
 
-  return { info: { name: model, local: false, ...sizeFromName(model) }, complete };
+  const contextWindow = (): Promise<number | undefined> => {
+    connection.window ??= outsideRuns.runInAsyncScope(listedWindow, null, address, model, options.signal);
+    return connection.window;
+  };
+  return { info: { name: model, local: false, ...sizeFromName(model) }, contextWindow, complete };
 }

@@ -15,7 +15,12 @@ export interface ModelSettings {
   maxOutputTokens?: number;
   /** Whether to ask one short thing at a time. The default follows from the model's size, where that is known. */
   small?: boolean;
+  /** In tokens. The default is what the server says, if it does. */
+  contextWindow?: number;
 }
+
+/** A scripted model's way to say which tasks its script has, so that an older script meets no new kind of call. */
+export const KNOWS_TASK = Symbol.for("quorate.knowsTask");
 
 /** What a reply must be: typed JSON, one of a few strings, or plain text. */
 export type ReplyFormat<T> =

@@ -1,17 +1,20 @@
+import type { Reading } from "../ledger/types.js";
+import { firstPage } from "./first-page.js";
+import { fenced, inline, list, section, table } from "./markdown-blocks.js";
 import type { EvolutionReport, ReportedFeedback, ReportedRound } from "./report.js";
 import type { ReportedChange } from "./report-changes.js";
 import { figure, scoreRows } from "./score-rows.js";
 
-/** The report as a Markdown page. Text from the document or a model is escaped or fenced, so it stays text. */
+/** The report in Markdown: one page for the author, then the history. */
 export function reportMarkdown(report: EvolutionReport): string {
   const { gates, usage } = report;
   const located = ({ section, text }: EvolutionReport["removals"][number]): string => `${section}: ${text}`;
   const blocks = [
     `# Evolution report: ${inline(report.title)}`,
-    section("Why it might be turned down", list(report.objections)),
+    ...firstPage(report),
+    "---",
     section(
-      "Result",
-      `**${report.status}**${report.exitReason ? ` (\`${report.exitReason}\`)` : ""}. ${inline(report.message)}`,
+      "The run",
       list([
         `Run ${report.runId}, crew ${report.crew}, version ${report.version ?? "none"}`,
         `Iterations: ${report.iterations}; model calls: ${usage.calls}; tokens: ${usage.inputTokens + usage.outputTokens}`,
@@ -23,15 +26,10 @@ export function reportMarkdown(report: EvolutionReport): string {
         ...report.warnings,
       ]),
     ),
-    section(
-      report.judged ? "Scores" : "Scores (measured only)",
-      table(
-        ["Metric", "Before", "After", "Target"],
-        scoreRows(report).map(({ name, before, after, target }) => [name, ...[before, after, target].map(figure)]),
-      ),
-    ),
-    section("Reservations", list(report.reservations)),
-    section("Open questions", list(report.questions.map(({ id, text }) => `${id}: ${text}`))),
+    section(report.judged ? "Scores" : "Scores (measured only)", scores(report)),
+    section("The analyst's reading", list(readingLines(report.reading))),
+    section("Other questions", list(report.otherQuestions.map(({ id, text }) => `${id}: ${text}`))),
+    section("Sums checked by code", list(report.sums.map(({ formula, result }) => `${formula} = ${result}`))),
     section("Waived sections", list(report.waived)),
     section("Permitted removals", list(report.removals.map(located))),
     section("Facts found in no source", list(report.flagged.map(located))),
@@ -55,6 +53,28 @@ export function reportMarkdown(report: EvolutionReport): string {
     ),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function scores(report: EvolutionReport): string {
+  const rows = scoreRows(report);
+  const proposes = rows.some(({ ifAccepted }) => ifAccepted !== undefined);
+  return table(
+    ["Metric", "Before", "After", ...(proposes ? ["If accepted"] : []), "Target"],
+    rows.map(({ name, before, after, ifAccepted, target }) => [
+      name,
+      ...[before, after, ...(proposes ? [ifAccepted] : []), target].map(figure),
+    ]),
+  );
+}
+
+function readingLines(reading: Reading | null): string[] {
+  if (!reading) return [];
+  return [
+    `Size: ${reading.size}`,
+    ...reading.missing.map((text) => `Missing from the input: ${text}`),
+    ...reading.conflicts.map((text) => `Conflict: ${text}`),
+    ...reading.warnings.map((text) => `From general knowledge, unverified: ${text}`),
+  ];
 }
 
 function history(rounds: ReportedRound[]): string[] {
@@ -140,30 +160,4 @@ function changeLine({ id, iteration, kind, title, description, rationale, kept }
 
 function changeBlocks(change: ReportedChange): string[] {
   return [inline(changeLine(change)), change.diff ? fenced(change.diff, "diff") : ""];
-}
-
-function section(title: string, ...blocks: string[]): string {
-  return blocks.some(Boolean) ? [`## ${title}`, ...blocks.filter(Boolean)].join("\n\n") : "";
-}
-
-function list(items: readonly string[]): string {
-  return items.map((item) => `- ${inline(item).replace(/^[#+-]|(?<=^\d{1,9})[.)](?= )/, "\\$&")}`).join("\n");
-}
-
-function table(head: string[], rows: string[][]): string {
-  if (rows.length === 0) return "";
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.map(inline).join(" | ")} |`).join("\n");
-}
-
-function inline(text: string): string {
-  return text
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/[\\`*[\]<>|~]|&(?=#?\w{1,32};)|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
-}
-
-function fenced(text: string, language = ""): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`;
 }

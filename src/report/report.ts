@@ -1,8 +1,12 @@
 import type { CrewDefinition } from "../crew/schema.js";
+import { sectionsOf } from "../document/sections.js";
 import { QuorateError } from "../errors.js";
-import type { Attempt, Ballot, Decision, Feedback, Round, Version } from "../ledger/types.js";
+import { openQuestions } from "../ledger/questions.js";
+import type { Attempt, Ballot, Decision, Feedback, Reading, Round, Sum, Version } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
+import { shownQuestions } from "./for-the-author.js";
 import { type ReportedChange, reportChanges } from "./report-changes.js";
-import type { RunResult } from "./result.js";
+import type { OpenQuestion, RunResult } from "./result.js";
 import { type StoredRun, versionOf } from "./stored-run.js";
 import { summarise } from "./summarise.js";
 
@@ -36,6 +40,11 @@ export interface ReportedDecision {
 /** How a run's document came to be. A list is empty where the level or the crew's `tracking` leaves it out. */
 export interface EvolutionReport extends RunResult {
   level: ReportLevel;
+  reading: Reading | null;
+  /** Open questions beyond those that the result puts to the author. */
+  otherQuestions: OpenQuestion[];
+  /** The sums behind the delivered version's new figures. */
+  sums: Sum[];
   history: ReportedRound[];
   feedback: ReportedFeedback[];
   changes: ReportedChange[];
@@ -65,9 +74,15 @@ export async function evolutionReport(stored: StoredRun, options: ReportOptions 
     const { id, stage, iteration, author, parent } = each;
     return { id, stage, iteration, author, parent, files: (await stored.artifact(each)).files };
   };
+  const line = lineage(ledger, result.version);
+  const sections = line[0] ? sectionsOf(await stored.artifact(line[0])) : [];
+  const others = openQuestions(ledger, sections).filter(({ id }) => !result.questions.some((each) => each.id === id));
   return {
     ...result,
     level,
+    reading: ledger.reading ?? null,
+    otherQuestions: shownQuestions(others, sections),
+    sums: line.toReversed().flatMap(({ sums = [] }) => sums),
     history: full && crew.tracking.history ? await history(stored) : [],
     feedback: full ? feedbackOf(stored, changes) : [],
     changes: full ? changes : [],
@@ -105,9 +120,12 @@ function feedbackOf({ ledger, crew }: StoredRun, changes: ReportedChange[]): Rep
 
 function decisionsOf({ ledger }: StoredRun): ReportedDecision[] {
   const timed: [at: string, decision: ReportedDecision][] = [];
-  for (const { iteration, version, rolledBackTo, exit } of ledger.rounds) {
+  for (const { iteration, version, rolledBackTo, exit, comparison } of ledger.rounds) {
     const add = (decision: string, reason: string): number =>
       timed.push([versionOf(ledger, version).at, { iteration, by: "crew", decision, reason }]);
+    for (const { reviewer, prefers, reason } of comparison?.ballots ?? []) {
+      add(`${reviewer} prefers ${prefers ?? "neither"}`, `Between ${comparison?.against} and ${version}: ${reason}`);
+    }
     if (rolledBackTo) add("rollback", `${version} did not rank above ${rolledBackTo}, which was restored.`);
     if (exit) add("exit", exit);
   }

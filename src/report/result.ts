@@ -17,6 +17,16 @@ export interface OpenQuestion {
   kind: "question" | "proposal";
   text: string;
   section: string | null;
+  /** For a proposal: the sentence that holds it, or the block that it covers. */
+  passage?: string;
+}
+
+/** Something that a person asked for, and what became of it. */
+export interface AuthorRequest {
+  id: string;
+  text: string;
+  outcome: "done" | "declined" | "not_met";
+  reason: string;
 }
 
 /** All that a person needs in order to decide. */
@@ -45,7 +55,9 @@ export interface RunResult {
   /** The best version, and its text. */
   version: string | null;
   text: string;
+  /** As it is written, and if its proposals are accepted. */
   scores: Scores;
+  scoresIfAccepted: Scores;
   /** Whether a model's answers are in the scores. */
   judged: boolean;
   /** The scores of the input, if there was one. */
@@ -59,6 +71,7 @@ export interface RunResult {
   /** The decision that is open, when the run waits or has stopped. */
   pending: Pending | null;
   questions: OpenQuestion[];
+  requests: AuthorRequest[];
   /** `declinedBecause` is the writer's reason for not doing a person's `must`. */
   openFeedback: { id: string; priority: Priority; section: string | null; text: string; declinedBecause?: string }[];
   /** Targets missed and reviewers' `must` items left open in an accepted version. */
@@ -82,6 +95,8 @@ export interface ScoreResult {
   targets: Record<string, number>;
   measures: Record<string, number | null>;
   checks: Check[];
+  /** The votes, when it was judged. */
+  ballots: Pick<Ballot, "reviewer" | "vote" | "reason">[];
   warnings: string[];
   findings: { line: number; message: string; file?: string; measure: string; priority: Priority }[];
 }

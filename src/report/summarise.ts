@@ -1,13 +1,15 @@
 import { relative } from "node:path";
+import type { Stage } from "../crew/schema.js";
 import { mainText } from "../document/artifact.js";
 import { sectionsOf } from "../document/sections.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { missedChecks } from "../evaluation/gate.js";
-import { computeScores, targetsOf } from "../evaluation/scores.js";
+import { computeScores, steeringScores, targetsOf } from "../evaluation/scores.js";
 import { openFeedback } from "../ledger/feedback.js";
-import { openQuestions } from "../ledger/questions.js";
-import type { Ballot, Ledger, Version } from "../ledger/types.js";
+import { openQuestions, topQuestions } from "../ledger/questions.js";
+import type { Ballot, Ledger, Scores, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
+import { objectionsOf, requestsOf, shownQuestions } from "./for-the-author.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
 import type { StoredRun } from "./stored-run.js";
 
@@ -23,12 +25,8 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
   const scores = version?.scores ?? {};
   const targets = stage ? targetsOf(stage) : {};
   const open = openFeedback(ledger);
-  const questions = openQuestions(ledger, artifact ? sectionsOf(artifact) : []).map(({ id, kind, text, section }) => ({
-    id,
-    kind,
-    text,
-    section,
-  }));
+  const sections = artifact ? sectionsOf(artifact) : [];
+  const questions = shownQuestions(topQuestions(openQuestions(ledger, sections)), sections);
   const reservations = [
     ...Object.entries(targets)
       .filter(([name, target]) => (scores[name] ?? target) < target)
@@ -48,10 +46,9 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     version: version?.id ?? null,
     text: artifact ? mainText(artifact) : "",
     scores,
+    scoresIfAccepted: version ? steeringScores(version) : {},
     judged: version?.judged ?? false,
-    // Before and after must be alike: both judged, or both measured.
-    initialScores:
-      (input?.judged && !version?.judged && stage ? computeScores(stage, input.measures ?? {}) : input?.scores) ?? null,
+    initialScores: stage && input ? initialScoresOf(stage, input, version) : null,
     targets,
     measures: version?.measures ?? {},
     initialMeasures: input?.measures ?? null,
@@ -59,6 +56,7 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     files: Object.keys(run.written).map(shown),
     pending: isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null,
     questions,
+    requests: requestsOf(ledger),
     openFeedback: open.map(({ id, priority, section, text, declinedBecause }) => ({
       id,
       priority,
@@ -67,7 +65,7 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
       ...(declinedBecause ? { declinedBecause } : {}),
     })),
     reservations: run.status === "accepted" ? reservations : [],
-    objections: inTurn(ballots.map((ballot) => ballot.objections)).slice(0, stage?.panel.objections),
+    objections: objectionsOf(ballots, open).slice(0, stage?.panel.objections),
     waived: Object.keys(ledger.settled).flatMap((key) =>
       ledger.settled[key] === "waived" ? (stage?.sections[key]?.title ?? key) : [],
     ),
@@ -77,6 +75,12 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     createdAt: run.createdAt,
     updatedAt: run.updatedAt,
   };
+}
+
+/** Before and after must be alike: both judged, or both measured. */
+function initialScoresOf(stage: Stage, input: Version, delivered: Version | undefined): Scores | null {
+  if (!input.judged === !delivered?.judged) return input.scores ?? null;
+  return input.judged ? computeScores(stage, input.measures ?? {}) : null;
 }
 
 function pendingOf(
@@ -101,12 +105,6 @@ function pendingOf(
     ),
     convergence: ledger.rounds.at(-1)?.convergence,
   };
-}
-
-/** Each reviewer's first, then each one's second, without repeats. */
-function inTurn(lists: string[][]): string[] {
-  const longest = Math.max(0, ...lists.map((list) => list.length));
-  return [...new Set(Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list[index] ?? [])).flat())];
 }
 
 /** Relative to the current folder, when it is inside it. */

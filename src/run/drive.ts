@@ -3,6 +3,7 @@ import { computeScores } from "../evaluation/scores.js";
 import { hasArrived } from "../graph/routes.js";
 import type { Ledger } from "../ledger/types.js";
 import type { RunResult } from "../report/result.js";
+import { checkFit } from "./check-fit.js";
 import { estimate, tinyWarning } from "./estimate.js";
 import { examine } from "./examine.js";
 import { finish } from "./finish.js";
@@ -52,6 +53,7 @@ export async function begin(session: RunSession, ledger: Ledger, eachStep = fals
   const isLast = Object.keys(crew.definition.stages).at(-1) === ledger.stage;
   const onlyEnds = run.decision?.type === "reject" || (run.decision?.type === "approve" && isLast);
   const infos = onlyEnds ? [] : (await session.openModelsAndTools()).infos;
+  if (announces && !onlyEnds) await checkFit(session, ledger);
   const sources = await sourcesOf(session, ledger);
   const size = sources.reduce((sum, { kind, text }) => sum + (kind === "file" ? 0 : text.length), 0);
   for (const info of infos) {

@@ -37,7 +37,11 @@ export async function copyRun(
   const used = ledger.versions.flatMap((version) =>
     [version.artifact, version.ballots ?? [], version.selfCheck ?? []].flat(),
   );
-  for (const name of [...used, ...ledger.sources.map((source) => source.hash)])
+  for (const name of [
+    ...used,
+    ...[ledger.draft?.artifact ?? [], ledger.draft?.checked ?? []].flat(),
+    ...ledger.sources.map((source) => source.hash),
+  ])
     blobs.set(name, await store.getBlob(original.id, name));
 
   const id = newRunId();

@@ -38,7 +38,7 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
   const { crew, settings, signal, emit, journal, spent } = options;
   const { agents, stages, limits, inputs } = crew.definition;
   const cast = Object.values(stages).flatMap((stage) =>
-    [stage.agent, stage.analyst ?? [], Object.keys(stage.panel.reviewers)].flat(),
+    [stage.agent, stage.analyst ?? [], stage.factCheck ?? [], Object.keys(stage.panel.reviewers)].flat(),
   );
   const backends = new Map<string, Backend>();
   for (const name of new Set(cast)) {
@@ -75,14 +75,24 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
     const { small } = backend.info;
     const role = render((small && agent.shortPrompt) || agent.prompt, { ...variables, brief }).trim();
     const shown = small && !agent.shortPrompt ? (role.split(/\n\s*\n/)[0] ?? role) : role;
-    return { name, small, role: shown, call: (request) => caller.call(backend, request, step) };
+    const { contextWindow, knowsTask } = backend;
+    const scripted = knowsTask && ((task: string): boolean => knowsTask(name, task));
+    return {
+      name,
+      small,
+      role: shown,
+      contextWindow,
+      scripted,
+      call: (request) => caller.call(backend, request, step),
+    };
   };
   return { infos, usage: caller.usage, speaker };
 }
 
 /** An agent's own model and server come first, then the options, then the environment. */
 function settingsFor(name: string, { crew, settings, given }: ModelsOptions): ModelSettings {
-  const { model, baseUrl, apiKeyEnv, temperature, maxOutputTokens, small } = crew.definition.agents[name] ?? {};
+  const { model, baseUrl, apiKeyEnv, temperature, maxOutputTokens, small, contextWindow } =
+    crew.definition.agents[name] ?? {};
   const { env } = process;
   const own = crew.code.models[name] ?? model;
   const chosen = own ?? given.model ?? settings.model ?? (env.QUORATE_MODEL || undefined);
@@ -107,6 +117,7 @@ function settingsFor(name: string, { crew, settings, given }: ModelsOptions): Mo
     // The user's general key never goes to a server that only a crew file names.
     apiKey: apiKeyEnv ? env[apiKeyEnv] : baseUrl ? undefined : (given.apiKey ?? (env.OPENAI_API_KEY || undefined)),
     small: small ?? (own ? undefined : settings.small),
+    contextWindow: contextWindow ?? (own ? undefined : settings.contextWindow),
     temperature,
     maxOutputTokens,
   };

@@ -16,7 +16,13 @@ export interface StoreOption {
 }
 
 /** What may be set when a run starts, and again each time that it resumes. */
-export interface DriveOptions extends StoreOption, Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "small"> {
+export interface DriveOptions
+  extends StoreOption,
+    Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "small" | "contextWindow"> {
+  /** Overrides the crew's `editing`. The default is QUORATE_EDITING. */
+  editing?: "document" | "sections";
+  /** The most words that the document may have. */
+  words?: number;
   maxIterations?: number;
   /** Such as `10m`. */
   timeout?: string;

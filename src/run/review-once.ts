@@ -3,6 +3,7 @@ import type { Crew, Subject } from "../crew/crew.js";
 import type { Stage } from "../crew/schema.js";
 import { checklistOf } from "../evaluation/checklist.js";
 import type { Judgement } from "../evaluation/scores.js";
+import { carries } from "../evaluation/vote.js";
 import { NO_USAGE } from "../models/usage.js";
 import type { ScoreResult } from "../report/result.js";
 import { openModels } from "./models.js";
@@ -15,7 +16,7 @@ export async function reviewOnce(
   stage: Stage,
   subject: Subject,
   options: ScoreOptions,
-): Promise<Judgement & Pick<ScoreResult, "findings">> {
+): Promise<Judgement & Pick<ScoreResult, "findings"> & { carried?: boolean }> {
   const models = await openModels({
     crew,
     settings: settingsWith({ inputs: subject.inputs }, options),
@@ -40,5 +41,9 @@ export async function reviewOnce(
       priority,
     })),
   );
-  return { items, ballots, findings };
+  const faulted = ballots.flatMap(({ feedback }) =>
+    feedback.flatMap(({ priority, metric }) => (priority === "must" && metric ? [metric] : [])),
+  );
+  const votes = Object.fromEntries(ballots.map(({ reviewer, vote }) => [reviewer, vote]));
+  return { items, ballots, faulted, findings, carried: panel.length > 0 ? carries(stage.panel, votes) : undefined };
 }

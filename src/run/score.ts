@@ -64,6 +64,7 @@ export async function scoreDocument(
     crew: crew.definition.name,
     passed:
       gate.passed &&
+      panel?.carried !== false &&
       unfilled.length + missed.length === 0 &&
       !findings.some((each) => each.priority === "must" && !each.idle),
     judged: panel !== undefined,
@@ -71,6 +72,7 @@ export async function scoreDocument(
     targets: targetsOf(stage),
     measures,
     checks: gate.checks,
+    ballots: (panel?.ballots ?? []).map(({ reviewer, vote, reason }) => ({ reviewer, vote, reason })),
     warnings,
     findings: [...located, ...(panel?.findings ?? [])].sort(
       (a, b) => (a.file ?? "").localeCompare(b.file ?? "") || a.line - b.line,

@@ -17,6 +17,9 @@ const price = z.number().nonnegative();
 const limits = z.object({
   maxIterations: whole,
   maxTokens: whole,
+  contextWindow: whole,
+  words: whole,
+  editing: z.enum(["document", "sections"]).optional(),
   maxCost: z.number().positive().optional(),
   prices: z.record(z.string(), z.object({ input: price, output: price })).optional(),
 });
@@ -24,7 +27,11 @@ const limits = z.object({
 /** The stored settings, overridden by the options that are given. Keys, and URLs that hold one, are never stored. */
 export function settingsWith(stored: RunSettings, options: DriveOptions): RunSettings {
   const { model, baseUrl, small, timeout, pause, unattended, force, out, install } = options;
-  const checked = limits.safeParse({ ...options, prices: options.prices ?? stored.prices ?? pricesFromEnvironment() });
+  const checked = limits.safeParse({
+    ...options,
+    editing: options.editing ?? stored.editing ?? (process.env.QUORATE_EDITING || undefined),
+    prices: options.prices ?? stored.prices ?? pricesFromEnvironment(),
+  });
   if (!checked.success) throw new QuorateError("invalid_option", z.prettifyError(checked.error));
   if (timeout !== undefined) millisecondsOf(timeout);
   const given: Partial<RunSettings> = {

@@ -10,6 +10,9 @@ export interface RunSettings {
   model?: string;
   baseUrl?: string;
   small?: boolean;
+  contextWindow?: number;
+  editing?: "document" | "sections";
+  words?: number;
   maxIterations?: number;
   timeout?: string;
   maxTokens?: number;

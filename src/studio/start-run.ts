@@ -41,7 +41,8 @@ export async function startRun(form: FormData, driver: Driver, outputs: OutputNa
     const title = input?.name ? parse(input.name).name : (heading ?? brief ?? Object.values(set)[0]);
     if (!input && title === undefined) throw new QuorateError("invalid_input", "Give a document, or a brief.");
     const isFolder = Object.values(crew.definition.stages).at(-1)?.artifact === "folder";
-    const pause = textOf(form, "pause") ? { pause: true } : {};
+    // The page takes the decisions later, but `onPause` tells the run that a person is there to be asked first.
+    const pause = { onPause: () => undefined, ...(textOf(form, "pause") && { pause: true }) };
     return outputs.with(String(title ?? "document"), isFolder, (out) =>
       driver.launch((options) => runCrew({ ...options, ...pause, crew, input, brief, context, set, out })),
     );

@@ -3,7 +3,7 @@ import { ModelError } from "../models/model-error.js";
 /** One request, as a script sees it. */
 export interface ScriptedCall {
   agent: string;
-  /** Such as `analyse`, `write`, `review`, `place`, `outline` or `tool`. */
+  /** Such as `analyse`, `revise`, `verify`, `review`, `compare` or `tool`; by section, `write`, `place` or `outline`. */
   task: string;
   /** What a writer is asked for: a section's id, `new:TITLE` or `file:PATH`. */
   section?: string;
@@ -11,6 +11,8 @@ export interface ScriptedCall {
   current: string;
   /** The document as the agent sees it, without section ids. */
   document: string;
+  /** For `revise`: the document's blocks. */
+  blocks: { id: string; text: string }[];
   /** The ids of the checklist items that are asked, and of the feedback that is shown. */
   items: string[];
   feedback: string[];
@@ -38,6 +40,21 @@ const COMPLETIONS: Record<string, (given: Fields, call: ScriptedCall) => Fields>
     declined: [],
     ...given,
   }),
+  revise: ({ text, parts, ...given }, { blocks, feedback }) => ({
+    parts: ((parts ?? [{ text, replaces: blocks.map(({ id }) => id).join(",") }]) as Fields[]).map((part) => ({
+      ...("keep" in part || "file" in part ? {} : { change: "Edited.", reason: "As asked.", feedback }),
+      ...("text" in part && { replaces: "" }),
+      ...part,
+    })),
+    ...{ sums: [], removals: [], declined: [], questions: [], serves: [] },
+    ...given,
+  }),
+  verify: ({ faults = [], ...given }) => ({
+    faults: (faults as Fields[]).map((fault) => ({ was: null, now: null, why: "As scripted.", ...fault })),
+    removals: [],
+    ...given,
+  }),
+  compare: (given) => ({ reason: "As scripted.", ...given }),
   place: ({ section, ...given }, { feedback }) => ({
     places: feedback.map((id) => ({
       feedback: id,
@@ -86,7 +103,7 @@ export function playScript(script: Script): { calls: ScriptedCall[]; answer(prom
       throw new ModelError("script", `The script has no reply for call ${turn + 1} of ${agent}.${task}${about}.`);
     }
     const reply: Reply = typeof answerer === "function" ? await answerer(call) : answerer;
-    const given = task === "write" && typeof reply === "string" ? { text: reply } : reply;
+    const given = (task === "write" || task === "revise") && typeof reply === "string" ? { text: reply } : reply;
     const isPlain = typeof given === "object" && Object.getPrototypeOf(given) === Object.prototype;
     return isPlain ? (COMPLETIONS[task]?.(given as Fields, call) ?? given) : given;
   };
@@ -105,6 +122,9 @@ function readCall(prompt: string, before: readonly ScriptedCall[]): ScriptedCall
     section,
     current: tagged(tail, "data"),
     document: tagged(prompt, "document").replace(/^@@ .*\n?/gm, ""),
+    blocks: [...tagged(prompt, "document").matchAll(/^@@ (b\d+).*\n([\s\S]*?)(?=\n\n@@ |(?![\s\S]))/gm)].map(
+      ([, id = "", text = ""]) => ({ id, text }),
+    ),
     items: idsIn(tail, /^- ([\w-]+\.[\w-]+): /gm),
     feedback: idsIn(task === "write" ? tail : tagged(prompt, "feedback"), /^- (f\d+) \(/gm),
     count: before.filter((each) => each.agent === agent && each.task === task && each.section === section).length,
@@ -119,4 +139,8 @@ function firstStatement(document: string): string {
       .find((line) => /^[^#[\n]{20,}$/.test(line))
       ?.slice(0, 200) ?? ""
   );
+}
+
+export function hasTask(script: Script, agent: string, task: string): boolean {
+  return (script[`${agent}.${task}`] ?? script[task]) !== undefined;
 }

@@ -10,10 +10,9 @@ test("the speed benchmarks take the pid crew through the work that they compare"
   const others = new Set(pidText(pidSections(8)).split("\n"));
   expect(text.split("\n").filter((line) => /^[^#]/.test(line) && others.has(line))).toEqual([]);
 
-  const { result, server, calls, eventsOf } = await runScripted(SCRIPT, { crew: "pid", input: { text } });
+  const { result, server, calls } = await runScripted(SCRIPT, { crew: "pid", input: { text } });
   expect(result).toMatchObject({ exitReason: "max_iterations", iterations: ITERATIONS, usage: { calls: CALLS } });
   expect(server.calls.filter((call, index) => call.task !== server.calls[index - 1]?.task)).toHaveLength(WAITS);
-  expect(eventsOf("edit:plan").map((plan) => plan.redo.length)).toEqual([2, 2, 2, 2, 2]);
-  expect(new Set(calls("write").map((call) => call.section))).toEqual(new Set(sections.map(({ id }) => id)));
+  expect([calls("revise").length, calls("verify").length]).toEqual([ITERATIONS, ITERATIONS]);
   expect(result.text.match(/A named owner/g)).toHaveLength(10);
 });

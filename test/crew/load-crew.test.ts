@@ -112,7 +112,13 @@ describe("code", () => {
 
   it("keeps functions, tools and models out of the definition, also through extends", () => {
     const crew = defineCrew({ extends: withCode(), maxIterations: 2 });
-    expect(crew.code).toEqual({ measures: { one: measure }, fixes: {}, records: {}, tools: { clock: tool }, models: { writer: model } });
+    expect(crew.code).toEqual({
+      measures: { one: measure },
+      fixes: {},
+      records: {},
+      tools: { clock: tool },
+      models: { writer: model },
+    });
     expect(crew.code.models.writer).toBe(model);
     expect(crew.definition).toMatchObject({
       measures: { one: "(code)" },

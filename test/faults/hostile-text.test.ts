@@ -25,7 +25,14 @@ test("a model's file names and folder name cannot leave the output folder", asyn
     return { ...reply, frontMatter, files: paths.map((path) => ({ path, notes: "Notes." })) };
   });
   const before = filesIn(job.cwd);
-  await runCrew({ crew: "skill", brief: "Brew coffee.", out: job.out, store: "memory", ...server.options });
+  await runCrew({
+    crew: "skill",
+    brief: "Brew coffee.",
+    out: job.out,
+    store: "memory",
+    editing: "sections",
+    ...server.options,
+  });
   const added = Object.keys(filesIn(job.cwd)).filter((path) => !(path in before));
   expect(added.map((path) => relative(job.out, join(job.cwd, path)))).toEqual(["SKILL.md", "references/kept.md"]);
 });

@@ -84,7 +84,7 @@ describe.each(CREWS)("%s", (crew) => {
     const { job, state, options, clean } = await setUp();
     state.fault = (request) => {
       const reply = JSON.stringify(steadyReply(request)).replace(/"(text|keyword)":"/g, "$&severed ");
-      return ["write", "research-keywords"].includes(readRequest(request).task) ? cutOff(reply) : undefined;
+      return ["revise", "research-keywords"].includes(readRequest(request).task) ? cutOff(reply) : undefined;
     };
     const first = await runCrew({ ...job.options, ...options });
     expect(first).toMatchObject({ status: "failed", exitReason: "error_threshold" });

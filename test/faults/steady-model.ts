@@ -16,7 +16,8 @@ export function readRequest({ user }: Pick<ModelRequest, "user">) {
   const tail = user.slice(user.lastIndexOf("\nAgent: ") + 1);
   const [, agent = "", task = "", section = ""] =
     /Agent: (\S+)\n[\s\S]*?\nTask: (\S+)(?:\nSection: (.+))?/.exec(tail) ?? [];
-  return { agent, task, section, tail, current: tagged(tail, "data"), document: tagged(user, "document") };
+  const asked = tagged(user, "feedback").includes("from the author");
+  return { agent, task, section, tail, asked, current: tagged(tail, "data"), document: tagged(user, "document") };
 }
 
 /** The plainest value that a JSON schema allows. `text` gives each string, by the name of its field. */
@@ -46,6 +47,15 @@ function prose(words: number, seed: string) {
   return sentences.join(" ");
 }
 
+function firstDraft(tail: string) {
+  const given = JSON.parse(/lengths: (\{.*\})/.exec(tail)?.[1] ?? "{}");
+  const { title = "Cold brew coffee at home", outline = [{ heading: "Steps" }] } = given;
+  const front = tail.includes("front matter has")
+    ? "---\nname: cold-brew\ndescription: Use when brewing.\n---\n\n"
+    : "";
+  return `${front}# ${title}\n${outline.map(({ heading, words = 30 }) => `\n## ${heading}\n\n${prose(words, heading)}\n`).join("")}`;
+}
+
 const TASKS = {
   write: ({ current, section, tail }) => {
     const words = Number(/Aim for (\d+) words/.exec(tail)?.[1] ?? 30);
@@ -54,6 +64,22 @@ const TASKS = {
     return {
       text: kept ? current : current ? `${current}\n\n${MENDED}` : prose(words, section.slice(-6)),
       addresses: [...tail.matchAll(/^- (f\d+) \(/gm)].map(([, id]) => id),
+    };
+  },
+  revise: ({ document, tail, asked }) => {
+    const feedback = Array.from({ length: 60 }, (_, index) => `f${index + 1}`);
+    const account = { change: "Said who does the work.", reason: "As asked.", feedback };
+    const blocks = [...document.matchAll(/^@@ (b\d+).*\n([\s\S]*?)(?=\n\n@@ |(?![\s\S]))/gm)].map(([, id, text]) => ({
+      id,
+      text,
+    }));
+    if (blocks.length === 0) return { parts: [{ text: firstDraft(tail), replaces: "", ...account }] };
+    const last = blocks.findLast(({ text }) => /^[A-Z][^|]*\.$/.test(text)) ?? blocks[0];
+    if (document.includes(MENDED) && !asked) return { parts: [{ keep: `b1-b${blocks.length}` }] };
+    return {
+      parts: blocks.map(({ id, text }) =>
+        id === last.id ? { text: `${text}\n\n${MENDED}`, replaces: id, ...account } : { keep: id },
+      ),
     };
   },
   // It asks for one change, and is content once it sees it.

@@ -23,9 +23,9 @@ const textOf = (path: string) =>
   statSync(path).isDirectory() ? Object.values(filesIn(path)).join("\n") : readFileSync(path, "utf8");
 
 describe.each(CREWS)("%s", (name) => {
-  test.each([false, true])(
-    "an unruly model does no harm (small: %s)",
-    async (small) => {
+  test.each([{}, { editing: "sections" }, { small: true }])(
+    "an unruly model does no harm (%j)",
+    async (mode) => {
       const limits = { retryDelay: "1ms", callTimeout: "1s", maxTokens: MAX_TOKENS };
       const crew = defineCrew({ extends: name, limits });
       const property = fc.asyncProperty(habits, async (habit) => {
@@ -35,7 +35,7 @@ describe.each(CREWS)("%s", (name) => {
         if (name === "pid") appendFileSync(input, "\n## Success metrics\n\nNPS 47\n");
         const before = input ? textOf(input) : "";
         await withStore("memory", async (store) => {
-          const options = { ...server.options, store, small };
+          const options = { ...server.options, store, ...mode };
           let result = await runCrew({ ...job.options, ...options, crew, maxIterations: 2 });
           // Going on lets the later stages meet the model too.
           for (
@@ -94,9 +94,16 @@ test.each([
   expect(stated(result.text)).not.toContain("73.4");
 });
 
-test.each(["pid", "doc", "skill"])("%s lets an unruly model's good edits in", async (name) => {
-  const job = jobFor(name);
-  const server = await serve(unrulyModel({ seed: 3, broken: 0, harmful: 30 }));
-  const result = await runCrew({ ...job.options, ...server.options, store: job.store, maxIterations: 3, pause: false });
-  expect(textOf(result.output)).toMatch(/This part now says who does the work|cold brew coffee in a big jar/);
+describe.each(["pid", "doc", "plan", "skill"])("%s", (name) => {
+  test.each(["document", "sections"])("lets an unruly model's good edits in, by %s", async (editing) => {
+    const texts = [];
+    for (const seed of [1, 2, 3]) {
+      const job = jobFor(name);
+      const server = await serve(unrulyModel({ seed, broken: 0, harmful: 30 }));
+      const options = { ...server.options, store: job.store, editing, maxIterations: 2, pause: false };
+      const { runId } = await runCrew({ ...job.options, ...options });
+      texts.push(JSON.stringify((await reportRun(runId, { store: job.store, versions: true })).versions));
+    }
+    expect(texts.join()).toContain("This part now says who does the work.");
+  });
 });

@@ -19,6 +19,8 @@ function rewrite(reply, change: (text: string, field: string) => string, field =
 
 const inBody = (change: (text: string) => string) => (reply, request: ModelRequest) => {
   if (typeof reply === "string") return change(reply);
+  if (reply.parts)
+    return { ...reply, parts: reply.parts.map((part) => (part.text ? { ...part, text: change(part.text) } : part)) };
   return readRequest(request).task === "write" ? { ...reply, text: change(reply.text) } : reply;
 };
 

@@ -19,7 +19,15 @@ async function queued(words, store, files?) {
   const env = { ...folder.env, QUORATE_STORE: store, ...LONG };
   const at = (path) => join(folder.cwd, path);
   const batch = (options = {}) =>
-    runBatch({ crew: at("crew.yaml"), inputs: [at("in")], out: at("out"), store, queue: true, ...options });
+    runBatch({
+      crew: at("crew.yaml"),
+      inputs: [at("in")],
+      out: at("out"),
+      store,
+      queue: true,
+      editing: "sections",
+      ...options,
+    });
 
   async function worker(more = {}, detached = false) {
     const started = startQuorate(["worker"], { cwd: scratch(), env: { ...env, ...more }, detached });

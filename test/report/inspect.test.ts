@@ -106,7 +106,7 @@ describe("the evolution report", () => {
     });
   });
 
-  it("opens with the objections, and keeps a model's markup as text at every level", async () => {
+  it("opens with the verdict and the objections, and keeps a model's markup as text at every level", async () => {
     const { id, store } = await run({
       review: [
         { feedback: [{ section: "users", text: HOSTILE }] },
@@ -117,7 +117,7 @@ describe("the evolution report", () => {
     for (const level of ["detailed", "summary"] as const) {
       const page = reportMarkdown(await reportRun(id, { store, level, versions: true }));
       const html = micromark(page, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
-      expect(page.match(/^## .*/m)?.[0]).toBe("## Why it might be turned down");
+      expect(page.match(/^## .*/gm)?.slice(0, 2)).toEqual(["## Result", "## Why it might be turned down"]);
       expect(html).toContain("<td>a | b # &lt;script&gt;");
       expect(html).not.toMatch(/<script|<b>|>link<|<strong>c|<h1>.*<h1>/s);
       expect(page.includes("diff\n@@")).toBe(level === "detailed");

@@ -94,7 +94,7 @@ test("when a metric's owner fails, it is null and nothing is rolled back", async
   expect(calls("write")[1].current).toContain("Q1");
 });
 
-test("a yes needs a quote that is there, and then carries forward unasked", async () => {
+test("a yes needs a quote that is there, and is asked again once the text has changed", async () => {
   const crew = panelCrew({ metrics: judged, exits: {}, maxIterations: 2 });
   const answers = [
     { yes: true, quote: "Words that are nowhere" },
@@ -105,12 +105,12 @@ test("a yes needs a quote that is there, and then carries forward unasked", asyn
     { review: wantsMore(), "a.review": answers, write: scoring(1, 2) },
     { crew },
   );
-  expect(eventsOf("vote").map((event) => event.scores.quality)).toEqual([0, 100, 100]);
+  expect(eventsOf("vote").map((event) => event.scores.quality)).toEqual([0, 100, 0]);
   expect(
     calls("review")
       .filter((call) => call.agent === "a")
       .map((call) => call.items.length),
-  ).toEqual([1, 1, 0]);
+  ).toEqual([1, 1, 1]);
 });
 
 test("a panel shares one schema and one prefix, and sees no score or other ballot", async () => {
@@ -157,7 +157,7 @@ test("a provider's error uses no ladder step and never reaches the writer", asyn
   expect(eventsOf("gate").map((event) => event.attempt)).toEqual([0, 0]);
 });
 
-test("every run ends within its cap, on its best score", async () => {
+test("every run ends within its cap, on the version that was accepted or else on its best score", async () => {
   const turn = fc.record({
     score: fc.integer({ min: 0, max: 99 }),
     votes: fc.array(fc.boolean(), { minLength: 3, maxLength: 3 }),
@@ -182,7 +182,8 @@ test("every run ends within its cap, on its best score", async () => {
       });
       expect(result.iterations).toBeLessThanOrEqual(cap);
       expect(["quality_threshold", "consensus", "max_iterations"]).toContain(result.exitReason);
-      expect(result.scores.overall).toBe(Math.max(10, ...turns.slice(0, result.iterations).map((each) => each.score)));
+      const scores = [10, ...turns.slice(0, result.iterations).map((each) => each.score)];
+      expect(result.scores.overall).toBe(result.status === "accepted" ? scores.at(-1) : Math.max(...scores));
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 25 });

@@ -169,7 +169,7 @@ describe("questions", () => {
     await runScripted({ ...script, analyse: { questions } }, { ...thin, onPause });
     expect(pauses).toEqual([
       ["questions", 0, 5],
-      ["needs_input", 1, 6],
+      ["needs_input", 1, 5],
     ]);
   });
 

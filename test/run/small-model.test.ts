@@ -26,7 +26,9 @@ test("a small model's lines come in as proposals, without its figures, and the a
   expect(result.text).not.toContain("99%");
   for (const line of text.split("\n")) expect(result.text).toContain(line);
   expect(result.questions[0].text).toBe("How many clinics are there?");
-  expect(result.objections).toEqual(["Nobody has asked for it."]);
+  // What code found comes before what the model claims.
+  expect(result.objections[0]).toContain("has no mitigation");
+  expect(result.objections).not.toContain("Nobody has asked for it.");
 });
 
 test.each(["The owner of this number is TBD for now.", "我们每周都会统计下面这些数字，它们分别是："])(

@@ -78,11 +78,15 @@ export const stall = () =>
   );
 
 /** `url` is the base URL, ending in /v1. `requests` holds the chat requests, unless `record` is false. */
-export async function startModelServer(handler: ModelHandler, { models = ["test-model"], record = true } = {}) {
+export async function startModelServer(
+  handler: ModelHandler,
+  { models = ["test-model"], record = true, window = undefined } = {},
+) {
   const requests: ModelRequest[] = [];
   const server = createServer(async (incoming, response) => {
     const path = incoming.url ?? "";
-    if (path.startsWith("/v1/models")) return sendJson(response, 200, { data: models.map((id) => ({ id })) });
+    if (path.startsWith("/v1/models"))
+      return sendJson(response, 200, { data: models.map((id) => ({ id, max_model_len: window })) });
     if (!path.startsWith("/v1/chat/completions")) return sendJson(response, 404, { error: { message: "Not found" } });
     try {
       const body = (await json(incoming)) as ModelRequest["body"];

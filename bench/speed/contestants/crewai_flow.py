@@ -5,6 +5,7 @@ Times each document of the job in turn: python crewai_flow.py JOB
 
 import asyncio
 import json
+import re
 import sys
 import time
 from typing import Literal
@@ -44,12 +45,30 @@ class Declined(BaseModel):
     reason: str
 
 
-class Draft(BaseModel):
+class Kept(BaseModel):
+    keep: str
+
+
+class Written(BaseModel):
     text: str
-    description: str
-    rationale: str
-    addresses: list[str]
+    replaces: str
+    change: str
+    reason: str
+    feedback: list[str]
+
+
+class Revision(BaseModel):
+    parts: list[Kept | Written]
+    sums: list[str]
+    removals: list[str]
     declined: list[Declined]
+    questions: list[str]
+    serves: list[str]
+
+
+class FactCheck(BaseModel):
+    faults: list[str]
+    removals: list[str]
 
 
 class Answer(BaseModel):
@@ -84,7 +103,8 @@ class Ballot(BaseModel):
 
 
 class State(BaseModel):
-    sections: dict[str, str] = {}
+    blocks: list[str] = []
+    check: FactCheck | None = None
     analysis: Analysis | None = None
     ballots: list[Ballot] = []
     iteration: int = -1
@@ -102,7 +122,7 @@ AGENTS = {
 @persist(SQLiteFlowPersistence("store.db"))
 class Refine(Flow[State]):
     async def ask(self, name, schema, instruction):
-        document = "\n\n".join(f"@@ {key}\n{text}" for key, text in self.state.sections.items())
+        document = "\n\n".join(f"@@ b{number}\n{text}" for number, text in enumerate(self.state.blocks, 1))
         prompt = f"\n<document>\n{document}\n</document>{instruction}"
         return (await AGENTS[name].kickoff_async(prompt, response_format=schema)).pydantic
 
@@ -110,17 +130,28 @@ class Refine(Flow[State]):
     async def analyse(self):
         self.state.analysis = await self.ask("analyst", Analysis, PLAN["analyse"])
 
-    # With no ballots yet it has nothing to write, so the first round only reviews.
+    # The first round only reviews.
     @listen(or_(analyse, "again"))
     async def write(self):
         self.state.iteration += 1
-        instructions = PLAN["rounds"][self.state.iteration]["write"]
-        keys = [item.section for ballot in self.state.ballots for item in ballot.feedback]
-        drafts = await asyncio.gather(*(self.ask("writer", Draft, instructions[key]) for key in keys))
-        for key, draft in zip(keys, drafts):
-            self.state.sections[key] = self.state.sections[key].split("\n")[0] + "\n\n" + draft.text
+        if self.state.iteration == 0:
+            return
+        revision = await self.ask("writer", Revision, PLAN["rounds"][self.state.iteration]["revise"])
+        blocks = []
+        for part in revision.parts:
+            if isinstance(part, Kept):
+                first, last = map(int, re.findall(r"\d+", part.keep))
+                blocks += self.state.blocks[first - 1 : last]
+            else:
+                blocks.append(part.text)
+        self.state.blocks = blocks
 
     @listen(write)
+    async def verify(self):
+        if self.state.iteration > 0:
+            self.state.check = await self.ask("critic", FactCheck, PLAN["rounds"][self.state.iteration]["verify"])
+
+    @listen(verify)
     async def review(self):
         instructions = PLAN["rounds"][self.state.iteration]["review"]
         self.state.ballots = await asyncio.gather(*(self.ask(name, Ballot, instructions[name]) for name in REVIEWERS))
@@ -135,7 +166,7 @@ async def main():
     ms, cpu_ms = [], []
     for sections in JOB["documents"]:
         began, cpu = time.perf_counter(), time.process_time()
-        inputs = {"sections": {section["id"]: section["text"] for section in sections}}
+        inputs = {"blocks": [block for section in sections for block in section["text"].split("\n\n")]}
         await Refine(suppress_flow_events=True).kickoff_async(inputs=inputs)
         ms.append(1000 * (time.perf_counter() - began))
         cpu_ms.append(1000 * (time.process_time() - cpu))

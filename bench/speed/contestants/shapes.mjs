@@ -10,12 +10,23 @@ export const Analysis = z.object({
   questions: z.array(z.object({ for: text.nullable(), text })),
 });
 
-export const Draft = z.object({
-  text,
-  description: text,
-  rationale: text,
-  addresses: z.array(text),
+export const Revision = z.object({
+  parts: z.array(
+    z.union([
+      z.object({ keep: text }),
+      z.object({ text, replaces: text, change: text, reason: text, feedback: z.array(text) }),
+    ]),
+  ),
+  sums: z.array(z.object({ formula: text, result: text })),
+  removals: z.array(z.object({ quote: text, feedback: text })),
   declined: z.array(z.object({ feedback: text, reason: text })),
+  questions: z.array(z.object({ text, ids: z.array(text) })),
+  serves: z.array(z.object({ required: text, heading: text })),
+});
+
+export const FactCheck = z.object({
+  faults: z.array(z.object({ was: text.nullable(), now: text.nullable(), why: text, kind: text })),
+  removals: z.array(z.object({ number: z.number(), covered: z.boolean() })),
 });
 
 export const Ballot = z.object({
@@ -39,18 +50,17 @@ export const Ballot = z.object({
 
 export const REVIEWERS = ["analyst", "critic", "editor"];
 
-export function promptOf(sections, instruction) {
-  return `<document>\n${sections.map(({ id, text }) => `@@ ${id}\n${text}`).join("\n\n")}\n</document>${instruction}`;
+export function blocksOf(sections) {
+  return sections.flatMap(({ text }) => text.split("\n\n"));
 }
 
-export function sectionsToRevise(ballots) {
-  return ballots.flatMap((ballot) => ballot.feedback.map((item) => item.section));
+export function promptOf(blocks, instruction) {
+  return `<document>\n${blocks.map((text, index) => `@@ b${index + 1}\n${text}`).join("\n\n")}\n</document>${instruction}`;
 }
 
-/** `drafts` holds new bodies by section id. */
-export function revised(sections, drafts) {
-  return sections.map(({ id, text }) => ({
-    id,
-    text: id in drafts ? `${text.split("\n")[0]}\n\n${drafts[id]}` : text,
-  }));
+export function revised(blocks, { parts }) {
+  return parts.flatMap(({ keep, text }) => {
+    const [first, last] = keep?.match(/\d+/g) ?? [];
+    return keep ? blocks.slice(first - 1, last) : text;
+  });
 }

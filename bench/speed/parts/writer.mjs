@@ -1,11 +1,7 @@
-/** The writer's whole replies in an iteration, JSON and rationale included, against the document's bare text. */
+/** The writer's whole reply in an iteration, JSON and reasons included, against the document's bare text. */
 export async function measure({ reference }) {
-  const writes = (await reference()).transcript.filter(({ task }) => task === "write");
-  const shares = [...new Set(writes.map(({ document }) => document))].map((document) => {
-    const replies = writes.filter((call) => call.document === document).map(({ reply }) => reply);
-    return replies.join("").length / document.length;
-  });
-  const share = Math.max(...shares);
+  const revisions = (await reference()).transcript.filter(({ task }) => task === "revise");
+  const share = Math.max(...revisions.map(({ reply, document }) => reply.length / document.length));
   return [
     {
       name: "Writer's output for 2 of 10 sections",

@@ -30,7 +30,7 @@ async function fill(speaker: Speaker, review: Review): Promise<Ballot> {
   const { subject, items, earlier } = review;
   const answers: Answer[] = [];
   for (const item of items) {
-    const known = earlier.find((answer) => answer.item === item.id && stillHolds(answer, subject.sections));
+    const known = earlier.find((answer) => answer.item === item.id && stillHolds(item, answer, subject));
     answers.push(known ?? (await check(speaker, item, subject)));
   }
   const failed = items.filter((item) => answers.some(({ item: id, yes }) => id === item.id && yes === false));
@@ -62,6 +62,7 @@ async function fill(speaker: Speaker, review: Review): Promise<Ballot> {
   const ready = unmet === undefined && (await choose("vote", {}, ["Yes", "No"])) === "Yes";
   return {
     reviewer: speaker.name,
+    small: true,
     vote: ready ? "complete" : "continue",
     reason: ready
       ? "Nothing that I checked is missing."
@@ -100,7 +101,12 @@ async function check(speaker: Speaker, item: Item, subject: Subject): Promise<An
     if (reply !== plain) return verifyAnswer(item, !item.absence, reply.slice(cited.length + 3, -1), subject);
   }
   const [only, second] = about ?? [];
-  return { item: item.id, yes: item.absence, quote: "", basis: only && !second ? basisOf(only) : undefined };
+  return {
+    item: item.id,
+    yes: item.absence,
+    quote: "",
+    basis: only && !second ? basisOf(item, only, subject) : undefined,
+  };
 }
 
 /** The start of each line that states something. */

@@ -6,6 +6,7 @@ import { scoreRows } from "../../report/score-rows.js";
 import { EXIT, fail, interruptSignal } from "../exit.js";
 import { jsonFlag, type MaterialFlags, type ModelFlags, materialFlags, modelFlags, withFlags } from "../flags.js";
 import { block, checkLine, oneLine, paragraphs, scoreTable, wrap } from "../layout.js";
+import { voteMark } from "../progress-lines.js";
 import { print, printable, printJson, style } from "../terminal.js";
 
 type Flags = MaterialFlags & ModelFlags & { crew: string; judge?: boolean; json?: boolean };
@@ -56,6 +57,10 @@ function scoreSheet(result: ScoreResult, main: string | undefined): string {
     `${style.bold(file)} ${verdict} (${result.crew})`,
     scoreTable(scoreRows(result)),
     block("Gate", checks.filter((check) => !check.passed).map(checkLine)),
+    block(
+      "Ballots",
+      result.ballots.map(({ reviewer, vote, reason }) => `${reviewer} ${voteMark(vote)}: ${reason}`),
+    ),
     lines.length > 0 && [style.bold("Findings"), ...lines].join("\n"),
     block(style.yellow("Warnings"), result.warnings),
     !judged && style.dim("Measured by code only. Add --judge to ask the reviewers too."),

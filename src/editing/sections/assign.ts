@@ -6,7 +6,7 @@ import type { Stage } from "../../crew/schema.js";
 import { canAddFile } from "../../document/artifact.js";
 import { findMarkers } from "../../document/markers.js";
 import { contentOf, sectionLevel } from "../../document/patch.js";
-import { findSection, type Section, subtree } from "../../document/sections.js";
+import { findSection } from "../../document/sections.js";
 import type { Target } from "../../document/target.js";
 import { formatTarget, nameOf, parseTarget } from "../../document/target.js";
 import { fillOf } from "../../evaluation/requirements.js";
@@ -16,14 +16,10 @@ import { currentVersion } from "../../ledger/versions.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
 import { guardRules, stageOf } from "../../run/subject.js";
 import { withoutInvented } from "../guards.js";
+import { lockedAndWarned, lockedSections } from "../locks.js";
 
 /** A small model gets through this many sections in a try, besides those that the gate needs. */
 const SMALL_LOAD = 4;
-
-export function lockedSections(stage: Stage, sections: readonly Section[]): Set<string> {
-  const roots = stage.locked.flatMap((name) => findSection(sections, name) ?? []);
-  return new Set(roots.flatMap((root) => subtree(sections, root)).map((section) => section.id));
-}
 
 /** The open feedback that the writer could fix without a person's help. */
 export function fixableFeedback(stage: Stage, ledger: Ledger, subject: Subject): Feedback[] {
@@ -48,13 +44,7 @@ export async function assign(
   subject: Subject,
 ): Promise<Assignment[]> {
   const stage = stageOf(session, ledger);
-  const locked = lockedSections(stage, subject.sections);
-  for (const name of stage.locked.filter((each) => !findSection(subject.sections, each)))
-    session.warn(`There is no section “${name}” to lock in the stage ${ledger.stage}.`);
-  for (const { id, source, section } of openFeedback(ledger)) {
-    if (source === "user" && locked.has(section ?? ""))
-      session.warn(`Your feedback ${id} is on the locked section “${section}”, so it stays open. Edit it yourself.`);
-  }
+  const locked = lockedAndWarned(session, ledger, subject.sections);
   const refused = new Map(ledger.attempt > 0 ? ledger.refusals.map((each) => [each.section, each.reason]) : []);
   const all = fixableFeedback(stage, ledger, subject);
   const failing = currentVersion(ledger)?.gate?.passed === false;

@@ -1,4 +1,5 @@
 import type { Assignment, Draft, WritingContext } from "../../agents/assignment.js";
+import { briefingOf } from "../../agents/material.js";
 import type { Speaker } from "../../agents/speaker.js";
 import { writeSection } from "../../agents/writer.js";
 import type { Requirement, Subject } from "../../crew/crew.js";
@@ -8,14 +9,15 @@ import { findSection, type Section, sectionsOf } from "../../document/sections.j
 import { formatTarget, parseTarget } from "../../document/target.js";
 import { statementsFor } from "../../evaluation/measures/content.js";
 import { isFact } from "../../evaluation/measures/statements.js";
-import { withAnswers } from "../../ledger/questions.js";
+import { withAnswers } from "../../ledger/answers.js";
+import { recordTry } from "../../ledger/feedback.js";
 import type { Change, Ledger } from "../../ledger/types.js";
-import { addVersion, currentVersion, lineage } from "../../ledger/versions.js";
+import { addVersion, currentVersion } from "../../ledger/versions.js";
 import { examine } from "../../run/examine.js";
 import type { Session } from "../../run/session.js";
 import { capOf, guardRules, stageOf } from "../../run/subject.js";
 import { authorsFacts, vouchedBy } from "../facts.js";
-import { describeGoal } from "../goal.js";
+import { describeGoal, lastScores } from "../goal.js";
 import { guardEdits, type ProposedEdit, type Verdict } from "../guards.js";
 import { assign } from "./assign.js";
 import { skeleton } from "./skeleton.js";
@@ -34,8 +36,7 @@ export async function writeSections(session: Session, ledger: Ledger, strategies
     ? { subject: existing, assignments: await assign(session, ledger, speaker, existing) }
     : await skeleton(session, ledger, speaker);
   const redo = assignments.map((each) => each.title);
-  // A version that no reviewer has seen has only measured scores, which are on another footing than the targets.
-  const { scores } = lineage(ledger, ledger.current).find((each) => each.judged) ?? version ?? {};
+  const scores = lastScores(ledger);
   session.emit("edit:plan", {
     redo,
     kept: subject.sections.filter((section) => !assignments.some((each) => formatTarget(each.target) === section.id))
@@ -51,18 +52,27 @@ export async function writeSections(session: Session, ledger: Ledger, strategies
     version && { ...version, scores },
     capOf(session, ledger) - ledger.iteration,
     instructions,
-    redo,
   );
   const context = {
     subject,
-    goal,
+    goal: [goal, version && `Redone in this try: ${redo.join("; ")}. Everything else is kept as it is.`]
+      .filter(Boolean)
+      .join("\n"),
     instructions,
     evidence: ledger.evidence,
+    briefing: briefingOf(ledger, subject),
     strict: stage.invented === "refuse",
     ...rules,
   };
   const written = await draftAll(session, speaker, assignments, context);
-  for (const each of written) noteFeedback(ledger, each);
+  for (const { feedback, draft, target } of written) {
+    recordTry(
+      ledger,
+      feedback,
+      draft.declined.filter((each) => !draft.addresses.includes(each.feedback)),
+    );
+    for (const item of feedback) if (item.source !== "automated") item.section ??= formatTarget(target);
+  }
 
   const edits = written
     .map((each) => ({ ...proposedEdit(each, ledger, subject), each }))
@@ -142,19 +152,6 @@ function droppedLines(requirement: Requirement, sections: readonly Section[], ta
     .filter((statement) => statement.section.id === target && isFact(statement))
     .map(({ lines }) => lines.map((line) => line.raw.trimEnd()).join("\n"))
     .filter((text) => authorsFacts(text).some(({ kind, key }) => kind !== "row" && !kept.has(key)));
-}
-
-/** A person's `must` stays open when the writer declines it: only they can let it go. A measure cannot be declined. */
-function noteFeedback(ledger: Ledger, { feedback, draft, target }: Written): void {
-  for (const item of feedback) {
-    if (!item.triedIn.includes(ledger.iteration)) item.triedIn.push(ledger.iteration);
-    if (item.source === "automated") continue;
-    item.section ??= formatTarget(target);
-    const declined = draft.declined.find((each) => each.feedback === item.id && each.reason.trim());
-    if (!declined || draft.addresses.includes(item.id)) continue;
-    item.declinedBecause = declined.reason;
-    if (item.source !== "user" || item.priority !== "must") item.status = "declined";
-  }
 }
 
 function changeOf(

@@ -18,6 +18,7 @@ export function readBlocks(lines: readonly Line[]): Block[] {
   for (const [index, line] of lines.entries()) {
     const { kind, text } = line;
     if (kind !== "row" && kind !== "rule") columns = undefined;
+    if (line.proposes) continue;
     if (kind !== "prose" && kind !== "item" && kind !== "row" && kind !== "code") continue;
     const last = blocks.at(-1);
     const previous = lines[index - 1];

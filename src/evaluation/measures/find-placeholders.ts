@@ -81,7 +81,7 @@ function masked(source: string): string {
   const hide = (text: string): string => "·".repeat(text.length);
   let from = 0;
   let text = "";
-  for (const { raw } of source.includes("[") ? findMarkers(source) : []) {
+  for (const { raw } of source.includes("[") ? findMarkers(source).filter(({ block }) => !block) : []) {
     const at = source.indexOf(raw, from);
     text += source.slice(from, at) + hide(raw);
     from = at + raw.length;

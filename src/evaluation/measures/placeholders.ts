@@ -1,15 +1,16 @@
 import type { Finding, Measurement, Subject } from "../../crew/crew.js";
+import { findMarkers } from "../../document/markers.js";
 import { excerpt, findingAt, isDue } from "./parts.js";
 import { allStatements, type Statement } from "./statements.js";
 
 const MAX_FINDINGS = 200;
 
-/** How many placeholders are left, with one finding for each line that has any. */
+/** How many placeholders are left, with a finding for each line that has any, and for each open question. */
 export function placeholders(subject: Subject): Measurement {
   const statements = withPlaceholders(subject);
   return {
     value: statements.reduce((sum, statement) => sum + statement.placeholders.length, 0),
-    findings: statements.slice(0, MAX_FINDINGS).flatMap(findingsOf),
+    findings: [...statements.slice(0, MAX_FINDINGS).flatMap(findingsOf), ...questionsIn(subject)],
   };
 }
 
@@ -31,4 +32,15 @@ function findingsOf(statement: Statement): Finding[] {
     const message = `Placeholder ${excerpt(first.raw.replace(/\s+/g, " "))}${more}: fill it in, or make it an open question.`;
     return findingAt({ ...statement, lines: [line] }, message);
   });
+}
+
+/** They fail no gate, and are no work for the writer, but whoever scores a document should hear of them. */
+function questionsIn({ sections }: Subject): Finding[] {
+  const asking = allStatements(sections).filter(({ asks }) => asks);
+  return asking.slice(0, MAX_FINDINGS).flatMap((statement) =>
+    findMarkers(statement.lines.map((line) => line.text).join(" "))
+      .filter(({ kind }) => kind === "question")
+      .slice(0, 20)
+      .map(({ text }) => findingAt(statement, `Open question: ${text}`, { priority: "could", forAuthor: true })),
+  );
 }

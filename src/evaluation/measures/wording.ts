@@ -42,7 +42,7 @@ const recent = new Map<string, Wording>();
 export function wordingOf(block: Block, references: ReadonlySet<string>): Wording {
   const raw = block.lines.map((line) => line.raw).join("");
   if (raw.length > 4000 || (references.size > 0 && raw.includes("["))) return analyse(block, raw, references);
-  const key = `${block.kind} ${raw}`;
+  const key = `${block.kind} ${block.lines[0].proposed} ${raw}`;
   const wording = recent.get(key) ?? analyse(block, raw, references);
   recent.set(key, wording);
   if (recent.size > RECENT) recent.delete(recent.keys().next().value ?? "");
@@ -61,7 +61,8 @@ function analyse(block: Block, raw: string, references: ReadonlySet<string>): Wo
   const isCode = block.kind === "code";
   const markers = isCode || !written.includes("[") ? [] : findMarkers(written);
   const placeholders = isCode ? [] : findPlaceholders(raw, references);
-  const source = withoutMarkers(written).trim();
+  const isProposed = block.lines[0].proposed === true;
+  const source = isProposed ? "" : withoutMarkers(written).trim();
   const text = plainText(source).replace(/\s{2,}/g, " ");
   const silent = block.kind === "header" || REFERENCE.test(source) || isLabel(source, text);
   const wasSlot = markers.some((each) => each.text.startsWith(SLOT_QUESTION));
@@ -71,7 +72,9 @@ function analyse(block: Block, raw: string, references: ReadonlySet<string>): Wo
     source,
     text,
     sentences,
-    proposed: proposals.filter((proposal) => !isFiller(proposal)).join(" "),
+    proposed: (isProposed ? [plainText(withoutMarkers(written, true))] : proposals)
+      .filter((proposal) => !isFiller(proposal))
+      .join(" "),
     asks: markers.length > proposals.length,
     placeholders,
     boilerplate: !isCode && (isExample(text) || isGuidance(text, block.kind !== "prose")),

@@ -5,7 +5,7 @@ import { documentOf } from "../../document/artifact.js";
 import { targetOf } from "../../evaluation/checklist.js";
 import { sourceQuoted } from "../../evaluation/quotes.js";
 import { raise } from "../../ledger/feedback.js";
-import { ask } from "../../ledger/questions.js";
+import { ask, MOST_QUESTIONS } from "../../ledger/questions.js";
 import { addSources } from "../../ledger/sources.js";
 import type { Attempt, Ledger } from "../../ledger/types.js";
 import { currentVersion } from "../../ledger/versions.js";
@@ -15,9 +15,7 @@ import { artifactOf, stageOf, storeSource, subjectOf } from "../../run/subject.j
 import { askOpeningQuestions } from "../conclude.js";
 import type { NodeOutcome } from "../routes.js";
 
-const MOST_QUESTIONS = 5;
-
-/** The analyst maps the author's headings, gathers evidence, and lists gaps and questions. */
+/** The analyst reads for the decision, maps the author's headings, gathers evidence, and lists gaps and questions. */
 export async function analyseNode(session: Session, ledger: Ledger): Promise<NodeOutcome<"analyse">> {
   const { analyst = "" } = stageOf(session, ledger);
   const version = currentVersion(ledger);
@@ -31,6 +29,7 @@ export async function analyseNode(session: Session, ledger: Ledger): Promise<Nod
   );
 
   const analysis = await gatedAnalysis(session, ledger, analyst, await read());
+  ledger.reading = analysis.reading;
   ledger.mapping = Object.fromEntries(analysis.mapping.map(({ required, sections }) => [required, sections]));
   const subject = await read();
   ledger.evidence = analysis.evidence.flatMap((each) => {

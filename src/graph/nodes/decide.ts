@@ -1,10 +1,10 @@
 import type { Source } from "../../crew/crew.js";
 import { type Artifact, withFile } from "../../document/artifact.js";
-import { restoreSection } from "../../document/restore.js";
 import { findSection, sectionsOf } from "../../document/sections.js";
 import { newSection } from "../../document/target.js";
 import { applyAnswers } from "../../editing/apply-answers.js";
 import { changesBetween } from "../../editing/apply-fixes.js";
+import { undoChange, withMovedTextBack } from "../../editing/undo.js";
 import { decline, raise } from "../../ledger/feedback.js";
 import { openPause, recordDecision } from "../../ledger/pauses.js";
 import { addSources } from "../../ledger/sources.js";
@@ -99,12 +99,13 @@ async function undo(session: Session, ledger: Ledger, ids: readonly string[]): P
   let artifact = before;
   for (const [index, version] of versions.entries()) {
     const parent = versions[index + 1];
-    for (const change of version.changes.filter((each) => ids.includes(each.id))) {
-      const earlier = parent ? await artifactOf(session, parent) : { ...before, files: {} };
-      artifact = restoreSection(artifact, earlier, change.section, keep);
-      for (const item of ledger.feedback.filter((each) => change.feedback.includes(each.id))) {
-        decline(item, "A person rejected the change.");
-      }
+    const changes = version.changes.filter((each) => ids.includes(each.id));
+    if (changes.length === 0) continue;
+    const earlier = parent ? await artifactOf(session, parent) : { ...before, files: {} };
+    const undone = changes.reduce((rest, change) => undoChange(rest, earlier, change, keep), artifact);
+    artifact = withMovedTextBack(earlier, artifact, undone);
+    for (const item of ledger.feedback.filter(({ id }) => changes.some(({ feedback }) => feedback.includes(id)))) {
+      decline(item, "A person rejected the change.");
     }
   }
   addVersion(

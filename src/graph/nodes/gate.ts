@@ -1,19 +1,34 @@
 import { castBallot } from "../../agents/reviewer.js";
+import { applyFixes } from "../../editing/apply-fixes.js";
+import { admitRevision, refusalsOf } from "../../editing/revision/admit-revision.js";
+import { checkRevision } from "../../editing/revision/check-revision.js";
 import { checklistOf } from "../../evaluation/checklist.js";
-import { checkGate, describeCheck, hasJudgedThresholds, missedChecks, strategiesFor } from "../../evaluation/gate.js";
+import {
+  checkGate,
+  describeCheck,
+  hasJudgedThresholds,
+  missedChecks,
+  strategiesFor,
+  strategiesOfTry,
+} from "../../evaluation/gate.js";
 import { computeScores } from "../../evaluation/scores.js";
-import type { Attempt, Ballot, Ledger } from "../../ledger/types.js";
+import type { Attempt, Ballot, Fault, Ledger, PendingDraft } from "../../ledger/types.js";
 import { lineage } from "../../ledger/versions.js";
 import { plural } from "../../report/plural.js";
-import { type Examined, recordFindings, recordMeasures } from "../../run/examine.js";
+import { editsWhole } from "../../run/editing-mode.js";
+import { assessArtifact, type Examined, recordFindings, recordMeasures, recordScores } from "../../run/examine.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
 import { stageOf } from "../../run/subject.js";
 import { stopShort } from "../conclude.js";
 import type { NodeOutcome } from "../routes.js";
 
+/** Each costs a revision and a fact check, and a third seldom fixes what two did not. */
+const DRAFT_RETRIES = 2;
+
 /** Checks the working version, and sends it on, back up the ladder, or to a person. */
 export async function gateNode(session: Session, ledger: Ledger): Promise<NodeOutcome<"gate">> {
   const stage = stageOf(session, ledger);
+  if (ledger.draft && (await gateDraft(session, ledger, ledger.draft)) === "retry") return "retry";
   const examined = await recordMeasures(session, ledger);
   const { version } = examined;
   const hasPanel = Object.keys(stage.panel.reviewers).length > 0;
@@ -25,23 +40,20 @@ export async function gateNode(session: Session, ledger: Ledger): Promise<NodeOu
 
   const { passed, checks } = version.gate ?? examined.gate;
   const missed = missedChecks({ checks });
-  // A small model makes the same edit again, so its refused ones are dropped at once.
-  const mayFix = ledger.refusals.length > 0 && !(await session.speaker(stage.agent, ledger)).small;
+  // A small model makes the same edit again, so its refused ones are dropped at once. A whole revision has had its retries.
+  const mayFix =
+    ledger.refusals.length > 0 &&
+    !(await session.speaker(stage.agent, ledger)).small &&
+    !(await editsWhole(session, ledger));
   const retry = !given && (!passed || mayFix) && ledger.attempt < stage.gate.retries;
-  const record: Attempt = {
-    stage: ledger.stage,
-    agent: stage.agent,
-    iteration: ledger.iteration,
-    attempt: ledger.attempt,
+  const record = recordAttempt(session, ledger, {
     version: version.id,
     passed: passed && ledger.refusals.length === 0,
     checks,
     refusals: ledger.refusals,
     next: retry ? "retry" : passed || given ? "continue" : "escalate",
     strategies: retry && !passed ? strategiesFor(stage, ledger.attempt + 1, checks).map((step) => step.name) : [],
-  };
-  ledger.attempts.push(record);
-  session.emit("gate", record);
+  });
 
   ledger.attempt = retry ? ledger.attempt + 1 : 0;
   if (!retry) ledger.refusals = [];
@@ -50,6 +62,53 @@ export async function gateNode(session: Session, ledger: Ledger): Promise<NodeOu
   ledger.tried = false;
   const message = `The gate failed ${plural(record.attempt + 1, "time")}: ${missed.map(describeCheck).join("; ")}.`;
   return stopShort(session, ledger, { reason: "gate_escalation", action: stage.exits.gate_escalation.action, message });
+}
+
+/** A whole revision must pass the guards and the fact check before it is a version. Code fixes what the writer does not. */
+async function gateDraft(session: Session, ledger: Ledger, draft: PendingDraft): Promise<"retry" | "done"> {
+  const stage = stageOf(session, ledger);
+  const checked = await checkRevision(session, ledger, draft);
+  const { faults, after } = checked;
+  if (faults.length === 0 || draft.retries >= Math.min(DRAFT_RETRIES, stage.gate.retries)) {
+    const strategies = strategiesOfTry(stage, ledger);
+    ledger.refusals = await admitRevision(session, ledger, draft, checked);
+    await applyFixes(session, ledger, strategies);
+    return "done";
+  }
+  // What would fail the thresholds afterwards is fixed in the same call.
+  const { findings } = await assessArtifact(session, ledger, after);
+  const blocking = findings.filter(({ priority }) => priority === "must").slice(0, 12);
+  draft.faults = [...faults, ...blocking.map(({ message, quote }): Fault => ({ kind: "other", message, now: quote }))];
+  recordAttempt(session, ledger, {
+    version: null,
+    passed: false,
+    checks: [
+      { name: "faults", required: "≤ 0", actual: faults.length, passed: false, gap: faults.length, advisory: false },
+    ],
+    refusals: refusalsOf(faults, after),
+    next: "retry",
+    strategies: ["fix the faults"],
+  });
+  draft.retries++;
+  return "retry";
+}
+
+function recordAttempt(
+  session: Session,
+  ledger: Ledger,
+  result: Omit<Attempt, "stage" | "agent" | "iteration" | "attempt">,
+): Attempt {
+  const { stage, iteration, attempt } = ledger;
+  const record = {
+    stage,
+    agent: stageOf(session, ledger).agent,
+    iteration,
+    attempt: attempt + (ledger.draft?.retries ?? 0),
+    ...result,
+  };
+  ledger.attempts.push(record);
+  session.emit("gate", record);
+  return record;
 }
 
 /** The judged thresholds: the stage's own agent answers the checklist, in a fresh context. */
@@ -71,10 +130,7 @@ async function selfCheck(session: Session, ledger: Ledger, examined: Examined): 
   const scores = computeScores(stage, measures, { items, ballots: [ballot] });
   version.selfCheck = session.put(ballot);
   version.gate = checkGate(stage, { ...computeScores(stage, measures), ...measures }, scores, subject);
-  if (!version.ballots) {
-    version.scores = scores;
-    version.judged = true;
-  }
+  if (!version.ballots) recordScores(stage, examined, { items, ballots: [ballot] });
 
   await recordFindings(session, ledger, examined);
 }

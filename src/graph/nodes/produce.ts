@@ -3,12 +3,14 @@ import { speak } from "../../agents/speaker.js";
 import type { Strategy } from "../../crew/schema.js";
 import { type Artifact, documentOf } from "../../document/artifact.js";
 import { applyFixes } from "../../editing/apply-fixes.js";
+import { writeRevision } from "../../editing/revision/write-revision.js";
 import { writeSections } from "../../editing/sections/write-sections.js";
-import { missedChecks, strategiesFor } from "../../evaluation/gate.js";
+import { missedChecks, strategiesOfTry } from "../../evaluation/gate.js";
 import { openFeedback } from "../../ledger/feedback.js";
 import { addSources } from "../../ledger/sources.js";
 import type { Check, Ledger } from "../../ledger/types.js";
 import { addVersion, currentVersion } from "../../ledger/versions.js";
+import { editsWhole } from "../../run/editing-mode.js";
 import { recordMeasures } from "../../run/examine.js";
 import { research } from "../../run/research.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
@@ -20,6 +22,10 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   const stage = stageOf(session, ledger);
   const version = currentVersion(ledger);
   const previous = version && (await artifactOf(session, version));
+  if (ledger.draft) {
+    await writeRevision(session, ledger, []);
+    return "written";
+  }
   if (ledger.attempt === 0) {
     ledger.iteration++;
     session.emit("iteration:start", { stage: ledger.stage, iteration: ledger.iteration, cap: capOf(session, ledger) });
@@ -32,13 +38,14 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   }
 
   const missed = missedChecks(version?.gate);
-  const checks = version?.gate?.checks ?? [];
-  const strategies = ledger.attempt > 0 && missed.length > 0 ? strategiesFor(stage, ledger.attempt, checks) : [];
+  const strategies = strategiesOfTry(stage, ledger);
   if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
     if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, strategies);
+    else if (await editsWhole(session, ledger)) await writeRevision(session, ledger, strategies);
     else await writeSections(session, ledger, strategies);
   } else ledger.refusals = [];
-  if (strategies.some((step) => step.fix)) {
+  // Fixes in code work on a version, so after a whole revision the gate runs them once it has let the draft in.
+  if (!ledger.draft && strategies.some((step) => step.fix)) {
     await recordMeasures(session, ledger);
     await applyFixes(session, ledger, strategies);
   }

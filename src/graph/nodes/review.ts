@@ -1,9 +1,10 @@
-import { fullMaterial, sourceMaterial } from "../../agents/material.js";
+import { briefingOf, fullMaterial, sourceMaterial } from "../../agents/material.js";
 import { abstention, castBallot } from "../../agents/reviewer.js";
 import { checklistOf } from "../../evaluation/checklist.js";
 import { openFeedback } from "../../ledger/feedback.js";
 import type { Ballot, Ledger } from "../../ledger/types.js";
 import { lineage } from "../../ledger/versions.js";
+import { editsWhole } from "../../run/editing-mode.js";
 import { examine } from "../../run/examine.js";
 import { research } from "../../run/research.js";
 import type { Session } from "../../run/session.js";
@@ -26,12 +27,19 @@ export async function reviewNode(
   const found =
     reviewer === stage.analyst ? [] : await research(session, ledger, reviewer, () => fullMaterial(subject));
   const speaker = await session.speaker(reviewer, ledger);
+  const isInput = version.author === "input";
+  const open = openFeedback(ledger).filter((item) => item.source !== "automated");
+  const declined = ledger.feedback.filter((item) => item.stage === ledger.stage && item.status === "declined");
   let ballot: Ballot;
   try {
     ballot = await castBallot(speaker, {
       subject,
       items: checklistOf(stage, subject.required),
-      feedback: openFeedback(ledger).filter((item) => item.source !== "automated"),
+      // Nothing has been written for the input, so there is nothing to rule on.
+      feedback: isInput ? [] : open,
+      raised: [...(isInput ? open : []), ...declined],
+      briefing: briefingOf(ledger, subject),
+      checked: !isInput && (await editsWhole(session, ledger)),
       earlier: earlier?.answers ?? [],
       // They are slow for a small model to write, and a version that fails the gate is about to be revised.
       objections: speaker.small && !version.gate?.passed ? 0 : stage.panel.objections,

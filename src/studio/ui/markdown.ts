@@ -3,7 +3,7 @@ import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { isFileSection } from "../../document/target.js";
 
 const TAG = /(<[^<>]*>)/;
-const MARKER = /\[(?:proposed|open question):[^[\]]{1,1000}\]/gi;
+const MARKER = /\[(?:proposed(?: below)?|open question|needs clarification):[^[\]]{1,1000}\]/gi;
 
 /** Tags at the odd places and text at the even ones. In what this file makes, `<` and `>` occur only around tags. */
 export function splitTags(html: string): string[] {

@@ -3,7 +3,7 @@ import { wordsOf } from "../../../document/plain-text.js";
 import { overlap, termsOf } from "../sources/phrases.js";
 import { recordOf } from "../sources/research.js";
 import { bound } from "./bound.js";
-import { countWords, proseOf, wordingOf } from "./prose.js";
+import { proseOf, wordingOf, wordsInProse } from "./prose.js";
 import { remembered } from "./remembered.js";
 
 const MOST_FINDINGS = 20;
@@ -20,7 +20,7 @@ export const keywordDensity: Measure = ({ sections, inputs, records }, options) 
     const matches = clauses.reduce((sum, terms) => sum + countMatches(terms, phrase), 0);
     return { passage, matches, near: overlap(clauses.flat(), new Set(phrase)) };
   });
-  const words = countWords(proseOf(sections));
+  const words = wordsInProse(proseOf(sections));
   const matches = passages.reduce((sum, each) => sum + each.matches, 0);
   const value = words && Math.round((matches / words) * 10_000) / 100;
   const [min, max] = [bound(options, "min", 1), bound(options, "max", 2)];

@@ -2,12 +2,12 @@ import type { Finding, Measure, Subject } from "../../../crew/crew.js";
 import { type Section, sectionsOf } from "../../../document/sections.js";
 import { recordOf } from "../sources/research.js";
 import { bound } from "./bound.js";
-import { countWords, proseOf, wordingOf } from "./prose.js";
+import { proseOf, wordingOf, wordsInProse } from "./prose.js";
 
 const WORDS_PER_EDIT = 120;
 const MOST_FINDINGS = 12;
 
-export const wordCount: Measure = ({ sections }) => ({ value: countWords(proseOf(sections)) });
+export const wordCount: Measure = ({ sections }) => ({ value: wordsInProse(proseOf(sections)) });
 
 /** The brief's length, else the `words` input, else the length of the article as it came in. */
 export const targetLength: Measure = (subject) => ({ value: targetOf(subject) || null });
@@ -16,14 +16,14 @@ export const targetLength: Measure = (subject) => ({ value: targetOf(subject) ||
 export const lengthOffTarget: Measure = (subject, options) => {
   const target = targetOf(subject);
   if (!target) return { value: null };
-  const words = countWords(proseOf(subject.sections));
+  const words = wordsInProse(proseOf(subject.sections));
   const value = Math.round((Math.abs(words - target) / target) * 1000) / 10;
   return { value, findings: value > bound(options, "max", 10) ? shareOut(subject, words, target) : [] };
 };
 
 function targetOf({ records, inputs, original }: Subject): number {
   const asked = recordOf(records, "brief")?.words || Number(inputs.words);
-  return asked > 0 ? asked : original ? countWords(proseOf(sectionsOf(original))) : 0;
+  return asked > 0 ? asked : original ? wordsInProse(proseOf(sectionsOf(original))) : 0;
 }
 
 /** Spreads the difference over the thinnest or the longest sections, so that no edit has to halve one. */

@@ -42,7 +42,7 @@ export function wordingOf({ line, lines }: Passage): Pick<Finding, "line" | "quo
   };
 }
 
-export function countWords(passages: readonly Passage[]): number {
+export function wordsInProse(passages: readonly Passage[]): number {
   return passages.reduce((sum, { words }) => sum + words.length, 0);
 }
 

@@ -65,7 +65,7 @@ export function NewRun(): VNode {
           <input type="file" name="context" multiple />
         </label>
         <label class="check">
-          <input type="checkbox" name="pause" /> Ask me before the writing and after every iteration
+          <input type="checkbox" name="pause" /> Also ask me after every iteration
         </label>
       </div>
       <Alert problem={problem} />

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { describeRequest } from "../../../report/describe-request.js";
 import type { Pending } from "../../../report/result.js";
 import type { DraftView, RunView } from "../../views.js";
 import { useData } from "../api.js";
@@ -53,7 +54,7 @@ export function Review({ run }: { run: RunView }): VNode {
         </nav>
       </aside>
       <div class="stack">
-        {pending && <Ask pending={pending} />}
+        {pending && <Ask pending={pending} requests={run.requests} />}
         {pending && (
           <Questions questions={pending.questions} sections={sections} answers={choices.answers} choose={choose} />
         )}
@@ -90,7 +91,8 @@ export function Review({ run }: { run: RunView }): VNode {
   );
 }
 
-function Ask({ pending: { prompt, recommendation, missed, ballots } }: { pending: Pending }): VNode {
+function Ask({ pending, requests }: { pending: Pending; requests: RunView["requests"] }): VNode {
+  const { prompt, recommendation, missed, ballots } = pending;
   const done = ballots.filter(({ vote }) => vote === "complete").length;
   return (
     <section class="next-step waiting">
@@ -101,6 +103,13 @@ function Ask({ pending: { prompt, recommendation, missed, ballots } }: { pending
           {label(name)} is {score(actual)}; the gate needs {required}.
         </p>
       ))}
+      {requests
+        .filter(({ outcome }) => outcome !== "done")
+        .map((request) => (
+          <p key={request.id} class="warn">
+            {describeRequest(request)}
+          </p>
+        ))}
       {ballots.length > 0 && (
         <details>
           <summary>

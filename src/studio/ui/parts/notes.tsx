@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { describeRequest } from "../../../report/describe-request.js";
 import type { RunView } from "../../views.js";
 
 /** What a reader should know before trusting the result. */
@@ -8,6 +9,7 @@ export function Notes({ run }: { run: RunView }): VNode {
     Reservations: run.reservations,
     "Likely objections": run.objections,
     "Open questions": run.questions.map(({ kind, text }) => (kind === "proposal" ? `Proposed: ${text}` : text)),
+    "Your requests": run.requests.map(describeRequest),
     "Waived sections": run.waived,
   };
   const shown = Object.entries(lists).filter(([, items]) => items.length > 0);

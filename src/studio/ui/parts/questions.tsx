@@ -2,6 +2,8 @@ import type { VNode } from "preact";
 import type { OpenQuestion } from "../../../report/result.js";
 import type { DraftSection } from "../../views.js";
 import type { Choose } from "../choices.js";
+import { markdownHtml } from "../markdown.js";
+import { Rendered } from "./prose.js";
 
 /** Answers that have a meaning of their own, by the words on their buttons. */
 const QUICK = {
@@ -22,7 +24,7 @@ export function Questions({ questions, sections, answers, choose }: Props): VNod
     <section class="questions">
       <h2>Questions for you</h2>
       <p class="quiet">The crew asks instead of inventing. Any that you leave empty stay open.</p>
-      {questions.map(({ id, kind, text, section }) => {
+      {questions.map(({ id, kind, text, section, passage }) => {
         const where = sections.find((each) => each.id === section)?.title;
         return (
           <div key={id} class="question">
@@ -31,6 +33,7 @@ export function Questions({ questions, sections, answers, choose }: Props): VNod
               {where && ` · ${where}`}
             </p>
             <label for={`answer-${id}`}>{text}</label>
+            {passage && <Rendered html={markdownHtml(passage)} />}
             <div class="row">
               <textarea
                 id={`answer-${id}`}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Subject } from "../crew/crew.js";
+import type { Block } from "../editing/revision/blocks.js";
+import type { Fault, Sum } from "../ledger/types.js";
+import { blockList, quoted, sourceMaterial } from "./material.js";
+import { describeFault } from "./reviser.js";
+import type { Speaker } from "./speaker.js";
+import { speak, taskPrompt } from "./speaker.js";
+
+const schema = z.object({
+  faults: z.array(
+    z.object({
+      was: z.string().nullable(),
+      now: z.string().nullable(),
+      why: z.string(),
+      kind: z.enum(["lost", "changed", "unsupported"]),
+    }),
+  ),
+  removals: z.array(z.object({ number: z.number(), covered: z.boolean() })),
+});
+
+export type FactCheck = z.infer<typeof schema>;
+
+export interface FactCheckRequest {
+  /** The draft. */
+  subject: Subject;
+  blocks: readonly Block[];
+  /** The draft's blocks that are to be checked, and the earlier ones that it no longer has. */
+  fresh: ReadonlySet<Block>;
+  gone: readonly Block[];
+  /** The author's own text, where the version that was revised is no longer that. */
+  original?: string;
+  sums: readonly Sum[];
+  removals: readonly { quote: string; request: string }[];
+  /** What the last check of this draft found. */
+  earlier: readonly Fault[];
+}
+
+/** Compares a draft's new blocks with what they replace and with the sources. The writer's reasons are not shown. */
+export function checkFacts(speaker: Speaker, request: FactCheckRequest): Promise<FactCheck> {
+  const { subject, blocks, fresh, gone, original, sums, removals, earlier } = request;
+  const folder = subject.artifact.folder !== undefined;
+  return speak(speaker, {
+    task: "verify",
+    material: [
+      ...sourceMaterial(subject.sources),
+      original ? quoted("original", original) : "",
+      quoted("before", gone.map(({ text }) => text).join("\n\n") || "(nothing)"),
+      quoted(
+        "document",
+        blockList(blocks, (block) => (fresh.has(block) ? "new" : "kept"), folder),
+      ),
+    ],
+    instruction: taskPrompt("verify", {
+      original: original !== undefined,
+      fromBrief: subject.original === undefined,
+      sums,
+      removals: removals.map((each, index) => ({ ...each, number: index + 1 })),
+      earlier: earlier.map(describeFault),
+    }),
+    reply: { kind: "json", schema },
+    outputTokens: 2000 + 20 * removals.length,
+  });
+}

@@ -1,0 +1,130 @@
+import { checkFacts } from "../../agents/fact-checker.js";
+import type { Subject } from "../../crew/crew.js";
+import type { Artifact } from "../../document/artifact.js";
+import { findMarkers, withoutMarkers } from "../../document/markers.js";
+import { passagesOf, passagesQuoted } from "../../document/passages.js";
+import { comparable } from "../../document/plain-text.js";
+import { sectionsOf } from "../../document/sections.js";
+import { questionKey } from "../../ledger/questions.js";
+import type { Fault, Feedback, Ledger, PendingDraft } from "../../ledger/types.js";
+import { factChecker } from "../../run/editing-mode.js";
+import type { Session } from "../../run/session.js";
+import { retryUntilValid } from "../../run/session.js";
+import { guardRules, stageOf, subjectOf } from "../../run/subject.js";
+import { LENGTH_MEASURE, wordLimit } from "../length.js";
+import { lockedSections } from "../locks.js";
+import type { Block } from "./blocks.js";
+import { blocksNotIn, blocksOf } from "./blocks.js";
+import type { RevisionRules } from "./guard-revision.js";
+import { guardRevision } from "./guard-revision.js";
+import { workingArtifact } from "./write-revision.js";
+
+/** A draft with all that the gate knows of it. */
+export interface CheckedRevision {
+  before: Artifact;
+  after: Artifact;
+  rules: RevisionRules;
+  faults: Fault[];
+  /** Claims without support, in a crew that only reports them. */
+  flagged: string[];
+}
+
+/** Runs the guards and the fact check on the ledger's draft. */
+export async function checkRevision(session: Session, ledger: Ledger, draft: PendingDraft): Promise<CheckedRevision> {
+  const stage = stageOf(session, ledger);
+  const [before, after] = [await workingArtifact(session, ledger), await session.get<Artifact>(draft.artifact)];
+  const subject = await subjectOf(session, ledger, after);
+  const found = await factCheck(session, ledger, draft, before, subject);
+  const requests = new Set(draft.notes.flatMap(({ feedback }) => feedback));
+  const authors = subject.sources.filter(({ kind }) => kind === "input").flatMap(({ text }) => findMarkers(text));
+  const rules: RevisionRules = {
+    ...guardRules(stage, subject),
+    locked: lockedSections(stage, sectionsOf(before)),
+    sums: draft.sums,
+    permitted: draft.removals.filter(({ confirmed }) => confirmed).map(({ quote }) => quote),
+    mayShrink: ledger.feedback.some(
+      (item) => requests.has(item.id) && (item.source !== "automated" || item.from === LENGTH_MEASURE),
+    ),
+    limit: wordLimit(stage, subject, session.settings.words),
+    authorsMarkers: new Set(authors.map(questionKey)),
+  };
+  const isFlagged = ({ kind }: Fault): boolean => kind === "unsupported" && stage.invented === "flag";
+  const isPermitted = ({ was }: Fault): boolean =>
+    was !== undefined && rules.permitted.some((quote) => comparable(quote).includes(comparable(was)));
+  return {
+    before,
+    after,
+    rules,
+    faults: [
+      ...guardRevision(before, after, rules).faults,
+      ...found.filter((fault) => !isFlagged(fault) && !isPermitted(fault)),
+    ],
+    flagged: found.filter(isFlagged).flatMap(({ now }) => now ?? []),
+  };
+}
+
+/** Returns the faults whose quotes code finds, and notes in the draft which removals a request covers. */
+async function factCheck(
+  session: Session,
+  ledger: Ledger,
+  draft: PendingDraft,
+  before: Artifact,
+  subject: Subject,
+): Promise<Fault[]> {
+  const [old, blocks] = [blocksOf(before), blocksOf(subject.artifact)];
+  const [gone, written] = [blocksNotIn(old, blocks), blocksNotIn(blocks, old)];
+  if (gone.length + written.length === 0) return [];
+  const checked = draft.checked ? blocksOf(await session.get<Artifact>(draft.checked)) : [];
+  const asked = draft.removals.flatMap((removal) => {
+    const request = ledger.feedback.find(({ id }) => id === removal.feedback);
+    return request && !removal.confirmed && mayRemove(request, removal.quote, gone)
+      ? [{ removal, quote: removal.quote, request: request.text }]
+      : [];
+  });
+  const original = subject.sources.findLast(({ kind }) => kind === "input")?.text;
+  const speaker = await factChecker(session, ledger);
+  const reply = await retryUntilValid(session, speaker.name, () =>
+    checkFacts(speaker, {
+      subject,
+      blocks,
+      gone,
+      fresh: new Set(blocksNotIn(written, checked)),
+      original: original === Object.values(before.files).join("\n\n") ? undefined : original,
+      sums: draft.sums,
+      removals: asked,
+      earlier: draft.faults.filter(({ kind }) => kind !== "other"),
+    }),
+  );
+  draft.checked = draft.artifact;
+  for (const [index, { removal }] of asked.entries()) {
+    removal.confirmed = reply.removals.some(({ number, covered }) => covered && number === index + 1);
+  }
+  const [earlier, later] = [gone, written].map((some) => some.flatMap(({ text }) => passagesOf(text)));
+  const authors = passagesOf(original ?? "");
+  return reply.faults.flatMap(({ kind, was, now, why }): Fault[] => {
+    const isOld = [earlier ?? [], authors].some((passages) => passagesQuoted(passages, was ?? "").length > 0);
+    const found = passagesQuoted(later ?? [], now ?? "");
+    const stated = passagesOf(withoutMarkers(written.map(({ text }) => text).join("\n\n")));
+    if (kind === "unsupported")
+      return now && passagesQuoted(stated, now).length > 0
+        ? [{ kind, now, message: `Stated without support: ${why}` }]
+        : [];
+    if (!was || !isOld) return [];
+    return now && found.length > 0
+      ? [{ kind: "changed", was, now, message: `Changed in meaning: ${why}` }]
+      : [{ kind: "lost", was, message: `Lost: ${why}` }];
+  });
+}
+
+/** A person may ask for anything to go. A reviewer or measure must have quoted it, unless it is code to be corrected. */
+function mayRemove(request: Feedback, quote: string, gone: readonly Block[]): boolean {
+  if (request.source === "user" || request.from === LENGTH_MEASURE) return true;
+  const words = comparable(quote);
+  const named = (request.remove ?? [])
+    .map(comparable)
+    .some((each) => each && (each.includes(words) || words.includes(each)));
+  return (
+    named ||
+    (request.source === "agent" && gone.some(({ kind, text }) => kind === "fence" && comparable(text).includes(words)))
+  );
+}

@@ -1,0 +1,82 @@
+import jsep from "jsep";
+import type { Sum } from "../../ledger/types.js";
+import type { Fact } from "../facts.js";
+import { factsOf } from "../facts.js";
+
+/** Numbers that a sum may use without a source: small counts, and the calendar's and the clock's. */
+const CONSTANTS = new Set([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 3600]);
+const OPERATORS: Record<string, (a: number, b: number) => number> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+};
+
+export interface CheckedSums {
+  sound: Sum[];
+  /** The keys of their results, which need no marker. */
+  keys: Set<string>;
+  /** Why each of the others is wrong, by the key of its result. */
+  wrong: Map<string, string>;
+}
+
+/** Computes each sum from operands that a source or an earlier sum holds, and compares it with the stated result. */
+export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolean): CheckedSums {
+  const checked: CheckedSums = { sound: [], keys: new Set(), wrong: new Map() };
+  for (const sum of sums) {
+    const [result] = factsOf(sum.result).filter(({ kind }) => kind === "figure");
+    if (!result) continue;
+    const fault = faultOf(sum.formula, result, (key) => checked.keys.has(key) || isKnown(key));
+    if (fault) checked.wrong.set(result.key, `The sum ${sum.formula} = ${sum.result} ${fault}.`);
+    else {
+      checked.sound.push(sum);
+      checked.keys.add(result.key);
+    }
+  }
+  return checked;
+}
+
+function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolean): string | undefined {
+  const plain = formula
+    .slice(0, 300)
+    .replace(/[$€£¥]|(?<=\d),(?=\d{3})/g, "")
+    .replace(/[×x]/g, "*")
+    .replace("−", "-");
+  const operands = [...plain.matchAll(/(\d+(?:\.\d+)?)(%?)/g)].map(([text, digits, percent]) => ({
+    text,
+    known: isKnown(`figure:${Number(digits)}${percent}`),
+    constant: !percent && CONSTANTS.has(Number(digits)),
+  }));
+  const unknown = operands.find(({ known, constant }) => !known && !constant);
+  if (unknown) return `uses ${unknown.text}, which no source holds`;
+  if (!operands.some(({ known }) => known)) return "uses no figure from a source";
+  const value = Math.abs(evaluate(plain.replace(/([\d.]+)%/g, "($1/100)")));
+  if (!Number.isFinite(value)) return "is not arithmetic with + - * / and brackets";
+  const stated = Number.parseFloat(result.key.slice("figure:".length));
+  const readings = result.key.endsWith("%") ? [value, value * 100] : [value];
+  return readings.some((each) => roundsTo(each, stated))
+    ? undefined
+    : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
+}
+
+/** A result may be rounded at its last digit that is not zero, by up to 5%. */
+function roundsTo(value: number, stated: number): boolean {
+  const [digits = "", exponent = "0"] = stated.toExponential().split("e");
+  const step = 10 ** (Number(exponent) - (digits.split(".")[1]?.length ?? 0));
+  return Math.abs(value - stated) <= Math.min(step / 2, value * 0.05) * (1 + 1e-9) + 1e-9;
+}
+
+function evaluate(formula: string): number {
+  const compute = (node: jsep.Expression): number => {
+    if (node.type === "Literal") return Number(node.value);
+    const { operator, left, right } = node as jsep.BinaryExpression;
+    return node.type === "BinaryExpression"
+      ? (OPERATORS[operator]?.(compute(left), compute(right)) ?? Number.NaN)
+      : Number.NaN;
+  };
+  try {
+    return compute(jsep(formula));
+  } catch {
+    return Number.NaN;
+  }
+}

@@ -1,0 +1,81 @@
+// What a result puts before the author: their requests, the crew's questions and the panel's objections.
+
+import { findMarkers } from "../document/markers.js";
+import { passagesOf } from "../document/passages.js";
+import { plainText, similarity, wordsOf } from "../document/plain-text.js";
+import type { Section } from "../document/sections.js";
+import { deliverable } from "../evaluation/best-version.js";
+import { questionKey } from "../ledger/questions.js";
+import type { Ballot, Feedback, Ledger, Question } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
+import type { AuthorRequest, OpenQuestion } from "./result.js";
+
+/** Two objections with this share of their words in common are one. */
+const SAME_OBJECTION = 0.35;
+
+export function shownQuestions(questions: readonly Question[], sections: readonly Section[]): OpenQuestion[] {
+  const passages = new Map<string, string>();
+  const proposing = new Set(questions.filter(({ kind }) => kind === "proposal").map(({ section }) => section));
+  for (const { body } of sections.filter(({ id }) => proposing.has(id))) {
+    for (const { text } of passagesOf(body))
+      for (const found of findMarkers(text)) passages.set(questionKey(found), text);
+    for (const found of findMarkers(body)) if (found.block) passages.set(questionKey(found), found.block);
+  }
+  return questions.map(({ id, kind, text, section }) => {
+    const passage = kind === "proposal" ? passages.get(questionKey({ kind, text })) : undefined;
+    return { id, kind, text, section, ...(passage && { passage }) };
+  });
+}
+
+export function requestsOf(ledger: Ledger): AuthorRequest[] {
+  const changes = lineage(ledger, deliverable(ledger)?.id ?? null).flatMap((version) => version.changes);
+  return ledger.feedback
+    .filter(({ source }) => source === "user")
+    .map((item): AuthorRequest => {
+      const { id, text, status, declinedBecause, triedIn, score } = item;
+      const made = changes.find(({ feedback }) => feedback.includes(id));
+      if (status === "addressed") return { id, text, outcome: "done", reason: made?.description ?? "" };
+      if (declinedBecause) return { id, text, outcome: "declined", reason: declinedBecause };
+      const reviewed =
+        score === undefined
+          ? "No reviewer has confirmed the change."
+          : `The reviewers find it ${score > 0 ? "only partly" : "not"} done.`;
+      const reason = made
+        ? reviewed
+        : triedIn.length > 0
+          ? "No change for it is in this version."
+          : "The writer has not worked on it.";
+      return { id, text, outcome: "not_met", reason };
+    });
+}
+
+/** Each reviewer's first, then each one's second, without repeats. What code found comes before a small model's word. */
+export function objectionsOf(ballots: readonly Ballot[], open: readonly Feedback[]): string[] {
+  const lists = ballots.map(({ objections, small }) =>
+    objections.map((text) => (small ? `A small model's view, unchecked: ${text}` : text)),
+  );
+  const longest = Math.max(0, ...lists.map((list) => list.length));
+  const inTurn = Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list[index] ?? [])).flat();
+  const measured = ballots.some(({ small }) => small)
+    ? open.filter(({ source }) => source === "automated").map(({ text }) => text)
+    : [];
+  const repeats = (text: string, index: number): boolean =>
+    inTurn
+      .slice(0, index)
+      .some((earlier) => earlier === text || (wordsOf(text).length > 8 && similarity(earlier, text) >= SAME_OBJECTION));
+  return [...new Set(measured), ...inTurn.filter((text, index) => !repeats(text, index))];
+}
+
+/** A proposal on one line: its sentence, or its name and the start of its block. */
+export function describeProposal({ text, passage = text }: OpenQuestion): string {
+  if (passage === text || findMarkers(passage).some((each) => each.text === text)) return passage.replace(/\s+/g, " ");
+  const words = passagesOf(passage)
+    .filter(({ kind, header }) => kind !== "row" || header)
+    .map((each) =>
+      plainText(each.text)
+        .replace(/^\| ?| ?\|$/g, "")
+        .replaceAll(" | ", ", "),
+    )
+    .join(" ");
+  return `${text}: ${words.length > 110 ? `${words.slice(0, 110).replace(/\s\S*$/, "")}…` : words}`;
+}
