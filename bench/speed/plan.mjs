@@ -3,7 +3,7 @@
  * document in its own state, and puts one of these after it. `rounds[0]` reviews the input.
  */
 export function planOf(transcript) {
-  const after = ({ user }) => user.slice(user.indexOf("</document>") + "</document>".length);
+  const after = ({ user }) => user.replace(/<document>.*?<\/document>/s, "");
   const [analysis, ...rest] = transcript;
   const rounds = [{ review: {} }];
   for (const call of rest) {

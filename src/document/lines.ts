@@ -1,4 +1,5 @@
-import MarkdownIt, { type Token } from "markdown-it";
+// The one-file build loads in a third of the time, which `quorate score` notices.
+import MarkdownIt, { type Token } from "markdown-it/browser";
 import { isTitleLike, readLeniently, setHeading } from "./lenient-lines.js";
 
 export type LineKind = "blank" | "front" | "fence" | "code" | "comment" | "heading" | "rule" | "row" | "item" | "prose";
@@ -33,8 +34,24 @@ const parser = new MarkdownIt({ html: true, maxNesting: 256 }).disable([
   "text_join",
 ]);
 
-/** A text's lines, each with what CommonMark and GFM tables make of it. Joined, they give back the text. */
+/** Below this length, remembering a text's lines would only push out a document's. */
+const WORTH_KEEPING = 2000;
+const RECENT = 6;
+const recent = new Map<string, Line[]>();
+
+/**
+ * A text's lines, each with what CommonMark and GFM tables make of it. Joined, they give back the text. The result is
+ * shared: do not change it.
+ */
 export function readLines(source: string): Line[] {
+  if (source.length < WORTH_KEEPING) return parseLines(source);
+  const lines = recent.get(source) ?? parseLines(source);
+  recent.set(source, lines);
+  if (recent.size > RECENT) recent.delete(recent.keys().next().value ?? "");
+  return lines;
+}
+
+function parseLines(source: string): Line[] {
   const lines = (source.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? []).map((raw, index): Line => {
     const text = clean(raw);
     return { number: index + 1, raw, text, kind: text === "" ? "blank" : "prose" };

@@ -24,12 +24,10 @@ export function comparable(text: string): string {
 
 /** The length as a person would count it. In scripts written without spaces, two characters make a word. */
 export function countWords(text: string): number {
+  if (/^[\t\n\r -~]*$/.test(text)) return text.match(/[a-z0-9]\S*/gi)?.length ?? 0;
   const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
-  const spaced = text
-    .replace(unspaced, " ")
-    .split(/\s+/)
-    .filter((word) => /[\p{L}\p{N}]/u.test(word));
-  return spaced.length + Math.round((text.match(unspaced)?.length ?? 0) / 2);
+  const spaced = text.replace(unspaced, " ").match(/[\p{L}\p{N}]\S*/gu)?.length ?? 0;
+  return spaced + Math.round((text.match(unspaced)?.length ?? 0) / 2);
 }
 
 /** The share of a passage's distinct words that another holds, from 0 to 1. */

@@ -24,7 +24,7 @@ export async function admitRevision(
   const stage = stageOf(session, ledger);
   const { rationale, linking } = session.crew.definition.tracking;
   const after = faults.length > 0 ? repairRevision(before, checked.after, faults, rules) : checked.after;
-  const guarded = guardRevision(before, after, rules);
+  const guarded = after === checked.after ? checked.guarded : guardRevision(before, after, rules);
   ledger.draft = undefined;
   // A first draft has no earlier version to fall back on. What is left in it is listed as flagged.
   if (guarded.harmful && ledger.current) {

@@ -19,11 +19,21 @@ export interface Block {
   locked: boolean;
 }
 
-/** `locked` holds section ids. */
+const unlocked = new WeakMap<Artifact, Block[]>();
+
+/** `locked` holds section ids. The result is shared: do not change it. */
 export function blocksOf(artifact: Artifact, locked: ReadonlySet<string> = new Set()): Block[] {
+  if (locked.size > 0) return split(artifact, locked);
+  const blocks = unlocked.get(artifact) ?? split(artifact, locked);
+  unlocked.set(artifact, blocks);
+  return blocks;
+}
+
+function split(artifact: Artifact, locked: ReadonlySet<string>): Block[] {
   const sections = sectionsOf(artifact);
   const paths = [artifact.main, ...Object.keys(artifact.files).filter((path) => path !== artifact.main)];
-  const blocks = paths.flatMap((file) => {
+  let count = 0;
+  return paths.flatMap((file) => {
     const text = artifact.files[file] ?? "";
     const isWhole = file !== artifact.main && isCodeFile({ kind: "file", path: file });
     const heads: Pick<Block, "start" | "section" | "kind" | "locked">[] = [];
@@ -46,10 +56,11 @@ export function blocksOf(artifact: Artifact, locked: ReadonlySet<string> = new S
       const end = span.trimEnd().length;
       // Blanks at the end of its last line are the block's own.
       const length = end + (/^[^\r\n]*/.exec(span.slice(end))?.[0].length ?? 0);
-      return { ...head, file, text: span.slice(0, length), gap: span.slice(length) };
+      const { start, section, kind, locked } = head;
+      const id = `b${++count}`;
+      return { id, file, text: span.slice(0, length), start, gap: span.slice(length), section, kind, locked };
     });
   });
-  return blocks.map((block, index) => ({ ...block, id: `b${index + 1}` }));
 }
 
 /** The blocks that have no twin among the others, wherever they stand. */

@@ -15,7 +15,7 @@ import { LENGTH_MEASURE, wordLimit } from "../length.js";
 import { lockedSections } from "../locks.js";
 import type { Block } from "./blocks.js";
 import { blocksNotIn, blocksOf } from "./blocks.js";
-import type { RevisionRules } from "./guard-revision.js";
+import type { Guarded, RevisionRules } from "./guard-revision.js";
 import { guardRevision } from "./guard-revision.js";
 import { workingArtifact } from "./write-revision.js";
 
@@ -24,6 +24,7 @@ export interface CheckedRevision {
   before: Artifact;
   after: Artifact;
   rules: RevisionRules;
+  guarded: Guarded;
   faults: Fault[];
   /** Claims without support, in a crew that only reports them. */
   flagged: string[];
@@ -51,14 +52,13 @@ export async function checkRevision(session: Session, ledger: Ledger, draft: Pen
   const isFlagged = ({ kind }: Fault): boolean => kind === "unsupported" && stage.invented === "flag";
   const isPermitted = ({ was }: Fault): boolean =>
     was !== undefined && rules.permitted.some((quote) => comparable(quote).includes(comparable(was)));
+  const guarded = guardRevision(before, after, rules);
   return {
     before,
     after,
     rules,
-    faults: [
-      ...guardRevision(before, after, rules).faults,
-      ...found.filter((fault) => !isFlagged(fault) && !isPermitted(fault)),
-    ],
+    guarded,
+    faults: [...guarded.faults, ...found.filter((fault) => !isFlagged(fault) && !isPermitted(fault))],
     flagged: found.filter(isFlagged).flatMap(({ now }) => now ?? []),
   };
 }

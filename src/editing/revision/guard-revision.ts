@@ -50,7 +50,7 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
   const [oldText, newText] = [proseOf(before), proseOf(after)];
   const freshProse = fresh.filter(isProse).map(({ text }) => text);
 
-  const kept = vouchedBy(withoutInlineMarkers(newText));
+  const kept = vouchedBy(gone.length > 0 ? withoutInlineMarkers(newText) : "");
   const rewordings = freshProse.flatMap(passagesOf).map(({ text }) => new Set(wordsOf(withoutMarkers(text))));
   const isReworded = ({ kind, text }: Fact): boolean =>
     kind === "row" && rewordings.some((words) => coverage(text, words) >= REWORDED_ROW);
@@ -74,9 +74,14 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
       }),
     );
 
-  const stated = vouchedBy(oldText);
-  const sums = checkSums(rules.sums, (key) => rules.isKnown(key) || stated.has(key));
-  const isKnown = (key: string): boolean => rules.isKnown(key) || stated.has(key) || sums.keys.has(key);
+  let stated: Set<string> | undefined;
+  const isGiven = (key: string): boolean => {
+    if (rules.isKnown(key)) return true;
+    stated ??= vouchedBy(oldText);
+    return stated.has(key);
+  };
+  const sums = checkSums(rules.sums, isGiven);
+  const isKnown = (key: string): boolean => isGiven(key) || sums.keys.has(key);
   const unsourced = freshProse
     .flatMap(passagesOf)
     .filter(({ proposed }) => !proposed)
@@ -94,7 +99,12 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
       }),
     );
 
-  const harms = [...lost, ...invented, ...remarksIn(fresh, old), ...faultsOfWhole(before, after, rules)];
+  const harms = [
+    ...lost,
+    ...invented,
+    ...remarksIn(fresh, old),
+    ...faultsOfWhole(before, after, gone.length > 0 && !rules.mayShrink, rules),
+  ];
   return {
     faults: [...harms, ...excessOf(before, after, rules)],
     removed: missing.filter(isPermitted).map(({ fact }) => fact),
@@ -134,17 +144,16 @@ function remarksIn(fresh: readonly Block[], old: readonly Block[]): Fault[] {
     .map(({ text }) => ({ kind: "remark", message: "This is a remark about the text, and no part of it.", now: text }));
 }
 
-function faultsOfWhole(before: Artifact, after: Artifact, { locked, mayShrink }: RevisionRules): Fault[] {
+function faultsOfWhole(before: Artifact, after: Artifact, checkLength: boolean, { locked }: RevisionRules): Fault[] {
   const textOf = (artifact: Artifact): string[] =>
     sectionsOf(artifact).map(({ heading, body }) => (heading + body).trimEnd());
   const kept = new Set(textOf(after));
   const changed = sectionsOf(before).filter(
     ({ id, heading, body }) => locked.has(id) && !kept.has((heading + body).trimEnd()),
   );
-  const [was, is] = [before, after].map((each) =>
-    countWords(withoutPlaceholders(withoutInlineMarkers(Object.values(each.files).join("\n\n")))),
-  );
-  const shrinks = !mayShrink && (was ?? 0) >= SHORT_SECTION && (is ?? 0) * 2 < (was ?? 0);
+  const words = ({ files }: Artifact): number =>
+    countWords(withoutPlaceholders(withoutInlineMarkers(Object.values(files).join("\n\n"))));
+  const shrinks = checkLength && words(before) >= SHORT_SECTION && words(after) * 2 < words(before);
   return [
     ...changed.map(({ title }) => `The section “${title}” is locked. Add nothing to it.`),
     ...(shrinks ? ["It cuts the document by more than half, which nobody asked for."] : []),
