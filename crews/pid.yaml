@@ -14,7 +14,7 @@ stages:
     analyst: analyst
     invented: refuse
     factCheck: critic
-    maxWords: { times: 2, atLeast: 1800 }
+    maxWords: { times: 2, atLeast: 2600 }
     minGain: 10
 
     # A heading serves a section when its subject is the title or one of `headings`, whatever its numbering or case.
