@@ -36,7 +36,7 @@ const parser = new MarkdownIt({ html: true, maxNesting: 256 }).disable([
 
 /** Below this length, remembering a text's lines would only push out a document's. */
 const WORTH_KEEPING = 2000;
-const RECENT = 6;
+const RECENT = 3;
 const recent = new Map<string, Line[]>();
 
 /**

@@ -33,8 +33,10 @@ export function requestsOf(ledger: Ledger): AuthorRequest[] {
     .filter(({ source }) => source === "user")
     .map((item): AuthorRequest => {
       const { id, text, status, declinedBecause, triedIn, score } = item;
-      const made = changes.find(({ feedback }) => feedback.includes(id));
-      if (status === "addressed") return { id, text, outcome: "done", reason: made?.description ?? "" };
+      const [made, ...more] = changes.filter(({ feedback }) => feedback.includes(id));
+      const titles = new Set([made, ...more].map((change) => `“${change?.title}”`));
+      const account = titles.size > 1 ? `Changed ${[...titles].join(", ")}.` : (made?.description ?? "");
+      if (status === "addressed") return { id, text, outcome: "done", reason: account };
       if (declinedBecause) return { id, text, outcome: "declined", reason: declinedBecause };
       const reviewed =
         score === undefined
