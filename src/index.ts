@@ -18,9 +18,10 @@ export {
   reportMarkdown,
   reportRun,
 } from "./report/inspect.js";
-export type { RunResult, ScoreResult } from "./report/result.js";
+export type { ReviewResult, RunResult, ScoreResult } from "./report/result.js";
 export type { RunEvent } from "./run/events.js";
 export type { ForkOptions, ResumeOptions, RunOptions, ScoreOptions, Store } from "./run/options.js";
+export { reviewDocument } from "./run/review-document.js";
 export { scoreDocument } from "./run/score.js";
 export { forkRun, resumeRun, runCrew } from "./runner.js";
 

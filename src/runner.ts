@@ -94,7 +94,9 @@ async function askAtEachPause(
   while (result.status === "waiting" && options.onPause && !options.signal?.aborted) {
     const decision = await options.onPause(result);
     if (!decision) break;
-    result = await resumeOnce(store, result.runId, { ...options, decision: { at: result.pending?.id, ...decision } });
+    // The run already has the context that came with these options.
+    const next = { ...options, context: undefined, decision: { at: result.pending?.id, ...decision } };
+    result = await resumeOnce(store, result.runId, next);
   }
   return result;
 }

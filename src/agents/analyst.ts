@@ -2,12 +2,13 @@ import { z } from "zod";
 import type { Subject } from "../crew/crew.js";
 import { fillOf } from "../evaluation/requirements.js";
 import type { Reading } from "../ledger/types.js";
+import type { QuotedConflict } from "../sources/conflicts.js";
 import { fullMaterial, pageMaterial, pagesOf } from "./material.js";
 import { oneOf, schemaFor } from "./reply-schema.js";
 import { type Speaker, speak, speakLine, taskPrompt } from "./speaker.js";
 
 export interface Analysis {
-  reading?: Reading;
+  reading?: Omit<Reading, "conflicts" | "against"> & { conflicts: QuotedConflict[]; against?: string[] };
   mapping: { required: string; sections: string[] }[];
   evidence: { for: string; quote: string }[];
   /** `for` is a required section's key. */
@@ -23,7 +24,8 @@ function analysisSchema(required: string[], sections: string[]): z.ZodType<Analy
     decision: line,
     size: line,
     missing: lines,
-    conflicts: lines,
+    conflicts: z.array(z.object({ first: line, second: line, why: line })),
+    against: lines.optional(),
     sums: lines,
     warnings: lines,
   };

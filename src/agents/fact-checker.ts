@@ -17,6 +17,7 @@ const schema = z.object({
     }),
   ),
   removals: z.array(z.object({ number: z.number(), covered: z.boolean() })),
+  sourced: z.array(z.object({ now: z.string(), quote: z.string() })).optional(),
 });
 
 export type FactCheck = z.infer<typeof schema>;
@@ -43,7 +44,7 @@ export function checkFacts(speaker: Speaker, request: FactCheckRequest): Promise
   return speak(speaker, {
     task: "verify",
     material: [
-      ...sourceMaterial(subject.sources),
+      ...sourceMaterial(subject.sources, [...fresh].map(({ text }) => text.replaceAll(". ", ".\n")).join("\n")),
       original ? quoted("original", original) : "",
       quoted("before", gone.map(({ text }) => text).join("\n\n") || "(nothing)"),
       quoted(
@@ -54,11 +55,12 @@ export function checkFacts(speaker: Speaker, request: FactCheckRequest): Promise
     instruction: taskPrompt("verify", {
       original: original !== undefined,
       fromBrief: subject.original === undefined,
+      sourced: subject.sources.some(({ kind }) => !["input", "brief", "file"].includes(kind)),
       sums,
       removals: removals.map((each, index) => ({ ...each, number: index + 1 })),
       earlier: earlier.map(describeFault),
     }),
     reply: { kind: "json", schema },
-    outputTokens: 2000 + 20 * removals.length,
+    outputTokens: 3500 + 20 * removals.length,
   });
 }

@@ -4,7 +4,10 @@ import { type Section, sectionsOf } from "../document/sections.js";
 import { isFileSection } from "../document/target.js";
 import type { Block } from "../editing/revision/blocks.js";
 import { openQuestions } from "../ledger/questions.js";
-import type { Feedback, Ledger } from "../ledger/types.js";
+import type { Feedback, Ledger, Reading } from "../ledger/types.js";
+import { describeConflict } from "../sources/conflicts.js";
+import { describeCitation } from "../sources/locate.js";
+import { selectPassages } from "../sources/select-passages.js";
 import { taskPrompt } from "./speaker.js";
 
 /** The most characters of a document that a small model reads at once. */
@@ -17,9 +20,13 @@ export function quoted(tag: string, text: string, name?: string): string {
   return `<${tag}${name ? ` name=${JSON.stringify(name)}` : ""}>\n${body}\n</${tag}>`;
 }
 
-/** The brief and the sources. The input is left out, since the document shows it, and so are raw data files. */
-export function sourceMaterial(sources: readonly Source[]): string[] {
-  return sources
+/**
+ * The brief and the sources. The input is left out, since the document shows it, and so are raw data files. A large
+ * context is searched for `about`, which by default is what the author wrote.
+ */
+export function sourceMaterial(sources: readonly Source[], about?: string, whole?: number): string[] {
+  const authors = sources.filter(({ kind }) => kind === "input" || kind === "brief" || kind === "answer");
+  return selectPassages(sources, about || authors.map(({ text }) => text).join("\n"), whole)
     .filter(({ kind }) => kind !== "input" && kind !== "file")
     .map(({ kind, name, text }) => (kind === "brief" ? quoted("brief", text) : quoted("source", text, name)));
 }
@@ -27,13 +34,13 @@ export function sourceMaterial(sources: readonly Source[]): string[] {
 /** The sources, then the document with its section ids. */
 export function fullMaterial({ sources, sections }: Subject): string[] {
   const text = sections.map((section) => `@@ ${section.id}\n${section.heading}${section.body}`.trimEnd()).join("\n\n");
-  return [...sourceMaterial(sources), quoted("document", text)];
+  return [...sourceMaterial(sources, text), quoted("document", text)];
 }
 
 /** For a small model: no ids, and only the given page. */
 export function pageMaterial({ sources }: Subject, page: readonly Section[]): string[] {
   const text = page.map((each) => (isFileSection(each.id) ? `\n${each.file}:\n` : each.heading) + each.body);
-  return [...sourceMaterial(sources), quoted("document", text.join(""))];
+  return [...sourceMaterial(sources, text.join(""), PAGE), quoted("document", text.join(""))];
 }
 
 /** A long document in runs of whole sections; with `wanted`, only the runs that hold one of those. */
@@ -88,9 +95,17 @@ export function briefingOf(ledger: Ledger, { sections }: Subject): string[] {
     ...answered.map(({ id, kind, text, answer }) => `- ${id} (${kind}, settled): ${text} The author: ${answer}`),
   ];
   return [
-    ledger.reading ? quoted("reading", taskPrompt("reading", { ...ledger.reading })) : "",
+    ledger.reading ? quoted("reading", describeReading(ledger.reading)) : "",
     questions.length > 0 ? quoted("questions", questions.join("\n")) : "",
   ];
+}
+
+export function describeReading({ conflicts, against, ...rest }: Reading): string {
+  return taskPrompt("reading", {
+    ...rest,
+    conflicts: conflicts.map(describeConflict),
+    against: against.map(describeCitation),
+  });
 }
 
 /** Blocks under their labels. In a folder, each file's are under its path. */

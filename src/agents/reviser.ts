@@ -88,6 +88,7 @@ export function revise(speaker: Speaker, request: RevisionRequest): Promise<Revi
         "notes",
         "words",
       ]),
+    sourced: subject.sources.some(({ kind }) => kind === "context"),
     faults: faults.map(describeFault),
     mostQuestions: MOST_QUESTIONS,
     mostProposals: MOST_PROPOSALS,
@@ -95,7 +96,10 @@ export function revise(speaker: Speaker, request: RevisionRequest): Promise<Revi
   return speak(speaker, {
     task: "revise",
     material: [
-      ...sourceMaterial(subject.sources),
+      ...sourceMaterial(
+        subject.sources,
+        blocks.length > 0 ? [feedbackList(feedback), ...briefing, subject.text].join("\n") : "",
+      ),
       quoted("document", listing),
       ...briefing,
       quoted("feedback", feedbackList(feedback) || "(none)"),

@@ -10,6 +10,7 @@ import { initCommand } from "./commands/init.js";
 import { pruneCommand } from "./commands/prune.js";
 import { reportCommand } from "./commands/report.js";
 import { resumeCommand } from "./commands/resume.js";
+import { reviewCommand } from "./commands/review.js";
 import { runCommand } from "./commands/run.js";
 import { runsCommand } from "./commands/runs.js";
 import { scoreCommand } from "./commands/score.js";
@@ -24,6 +25,7 @@ import { ignoreClosedPipes, printProblem } from "./terminal.js";
 const COMMANDS: ((program: Command) => void)[] = [
   runCommand,
   scoreCommand,
+  reviewCommand,
   resumeCommand,
   runsCommand,
   showCommand,
@@ -42,6 +44,7 @@ const COMMANDS: ((program: Command) => void)[] = [
 const EXAMPLES = `
 Examples:
   quorate score initiative.md              what code can measure, with no model
+  quorate review initiative.md             conflicts, wrong sums and the panel's verdict
   quorate run pid initiative.md            writes initiative.refined.md
   quorate run doc --brief "A table spec"   drafts, and pauses for your review
 

@@ -4,6 +4,7 @@ import { describeProposal } from "../report/for-the-author.js";
 import { plural } from "../report/plural.js";
 import type { OpenQuestion, RunResult } from "../report/result.js";
 import { scoreRows } from "../report/score-rows.js";
+import { describeConflict } from "../sources/conflicts.js";
 import { block, checkLine, duration, paragraphs, scoreTable, usageLine, wrap } from "./layout.js";
 import { commandLine, nextCommands } from "./next-commands.js";
 import { printable, style } from "./terminal.js";
@@ -54,6 +55,7 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
       wrap(`${style.bold(title)}${exitReason ? ` (${exitReason})` : ""}. ${result.message}`),
       wrap(style.dim(`Run ${result.runId} of ${result.crew} on ${result.title}: ${spend.join(", ")}`)),
     ].join("\n"),
+    block(style.red("Conflicts"), result.conflicts.map(describeConflict)),
     scoresBlock(result),
     block("Missed thresholds", (pending?.missed ?? []).map(checkLine)),
     (options.whole || status === "waiting") && block("Changes to review", changes, most),
@@ -66,6 +68,7 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
     questionBlocks(result.questions, most),
     requestsBlock(result),
     block(style.yellow("Warnings"), result.warnings),
+    block("Sources read", result.sources, most),
     block("Files", result.files, most),
     most !== undefined &&
       ["question", "proposal"].some((kind) => result.questions.filter((each) => each.kind === kind).length > most) &&

@@ -50,7 +50,10 @@ export function unreadable(path: string, cause: unknown): QuorateError {
 export function decode(data: Uint8Array, name: string, warn: Warn = process.emitWarning): Decoded {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (/^%PDF-\d/.test(bytes.toString("latin1", 0, 6))) {
-    throw new QuorateError("invalid_input", `${name} is a PDF. Export it as .docx, HTML or Markdown.`);
+    throw new QuorateError(
+      "invalid_input",
+      `${name} is a PDF, not text. As a document or a source, its name must end in .pdf.`,
+    );
   }
   // The detector is for legacy files: it takes ASCII, and plain English with one "é" in valid UTF-8, for Latin-1.
   const encoding = isUtf8(bytes) ? "utf-8" : (chardet().detect(bytes)?.toLowerCase() ?? "");

@@ -1,11 +1,10 @@
-import { strFromU8, Unzip, UnzipInflate, unzipSync, zipSync } from "fflate";
+import { strFromU8, unzipSync, zipSync } from "fflate";
 import mammoth from "mammoth";
 import { messageOf, QuorateError } from "../errors.js";
 import { htmlToMarkdown } from "./html-to-markdown.js";
-import { LIMITS, tooLarge } from "./limits.js";
+import { checkUnpackedSize, isXml } from "./office-archive.js";
 import { trimMarkup } from "./trim-markup.js";
 
-const CHUNK = 16 * 1024;
 const STYLES = ["p[style-name='Title'] => h1:fresh", "p[style-name='Quote'] => blockquote > p:fresh"];
 
 /** Converts a Word file. Only its XML is unpacked, so its pictures cost nothing and reach no prompt. */
@@ -27,27 +26,5 @@ export async function docxToMarkdown(bytes: Uint8Array, name: string): Promise<s
     throw new QuorateError("invalid_input", `${name} is not a readable .docx file (${messageOf(cause)}). ${advice}`, {
       cause,
     });
-  }
-}
-
-function isXml(path: string): boolean {
-  return /\.(xml|rels)$/i.test(path);
-}
-
-/** Counts what really comes out, since an archive can misstate its sizes. */
-function checkUnpackedSize(bytes: Uint8Array, name: string): void {
-  let unpacked = 0;
-  const archive = new Unzip((file) => {
-    if (!isXml(file.name)) return;
-    file.ondata = (error, data) => {
-      if (error) throw error;
-      unpacked += data.length;
-    };
-    file.start();
-  });
-  archive.register(UnzipInflate);
-  for (let start = 0; start < bytes.length; start += CHUNK) {
-    archive.push(bytes.subarray(start, start + CHUNK));
-    if (unpacked > LIMITS.unpackedBytes) throw tooLarge(`Unpacked, ${name}`, LIMITS.unpackedBytes);
   }
 }

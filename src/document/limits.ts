@@ -8,12 +8,13 @@ export const LIMITS = {
   textBytes: 2 * MB,
   /** Quotes and lists inside one another in Markdown; elements in HTML and in a .docx file. */
   nesting: 100,
-  /** An HTML or .docx file as saved, pictures included. */
+  /** An HTML, .docx, .xlsx or PDF file as saved, pictures included. */
   markupFileBytes: 50 * MB,
-  /** A .docx file's text and styles, unpacked. Pictures are never unpacked. */
+  /** The XML of a .docx or .xlsx file, unpacked. Pictures are never unpacked. */
   unpackedBytes: 20 * MB,
   /** Elements in an HTML file or a converted .docx file. */
   elements: 100_000,
+  pdfPages: 1000,
   /** All the files of a folder; and all the text of the context. */
   folderBytes: 20 * MB,
   folderFiles: 2000,

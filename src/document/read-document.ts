@@ -13,12 +13,17 @@ export interface ReadDocument {
   artifact: Artifact;
   /** The encoding in which to write it back. */
   encoding: string;
-  /** It was a .docx or HTML file, so the artifact is Markdown made from it and must not replace it. */
+  /** It was a .docx, HTML or PDF file, so the artifact is Markdown made from it and must not replace it. */
   converted: boolean;
 }
 
-/** Reads Markdown or plain text as it is, and .docx or HTML as Markdown. */
+/** Reads Markdown or plain text as it is, and .docx, HTML or PDF as Markdown. */
 export async function readDocument(path: string, warn?: Warn): Promise<ReadDocument> {
+  if (/\.pdf$/i.test(path)) {
+    const pages = await (await import("./read-pdf.js")).readPdf(path, warn);
+    warn?.(`${path} is a PDF, so only its text was read: its tables are plain lines, and its pictures are left out.`);
+    return converted(`${pages.filter(Boolean).join("\n\n")}\n`, path);
+  }
   const isDocx = /\.doc[xm]$/i.test(path);
   const isHtml = /\.x?html?$/i.test(path);
   const bytes = isDocx || isHtml ? readBytes(path, LIMITS.markupFileBytes) : readPlain(path);

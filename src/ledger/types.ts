@@ -162,6 +162,7 @@ export interface Version {
   preferred?: boolean;
   /** The sums behind its new figures, which code has checked. */
   sums?: Sum[];
+  supports?: Support[];
   /** Whether a model's answers are in the scores. */
   judged?: boolean;
   /** What keeps it from being accepted. */
@@ -221,14 +222,38 @@ export interface Reading {
   size: string;
   /** What the reader must see to say yes, and does not yet. */
   missing: string[];
-  conflicts: string[];
+  conflicts: Conflict[];
+  /** Evidence in the sources against the initiative. */
+  against: Citation[];
   sums: string[];
   /** From general knowledge, and unverified. */
   warnings: string[];
 }
 
+/** A passage that code has found. `place` is its line, page, row or cell. */
+export interface Citation {
+  source: string;
+  place: string;
+  passage: string;
+}
+
+/** Two statements that cannot both hold. */
+export interface Conflict {
+  why: string;
+  first: Citation;
+  second: Citation;
+}
+
+/** A quote from a version, and the passage of a source that the fact check found for it. */
+export interface Support {
+  claim: string;
+  citation: Citation;
+}
+
 export interface Sum {
   formula: string;
+  /** The formula as the writer gave it, where it counts or sums over a table. */
+  over?: string;
   /** As the document writes it. */
   result: string;
 }
@@ -254,6 +279,7 @@ export interface PendingDraft {
   /** The writer's account, by section id. */
   notes: (Pick<Change, "description" | "rationale" | "feedback"> & { sections: string[] })[];
   sums: Sum[];
+  supports?: Support[];
   /** Passages that the writer removed or corrected on request. `confirmed` is the fact check's word. */
   removals: { quote: string; feedback: string; confirmed?: boolean }[];
   /** The open questions, merged and weightiest first. */

@@ -1,3 +1,4 @@
+import { describeConflict } from "../sources/conflicts.js";
 import { describeRequest } from "./describe-request.js";
 import { describeProposal } from "./for-the-author.js";
 import { inline, list, section } from "./markdown-blocks.js";
@@ -19,6 +20,7 @@ export function firstPage(report: EvolutionReport): string[] {
       `**${status}**${exitReason ? ` (\`${exitReason}\`)` : ""}. ${inline(message)} ${overallLine(report)}`.trim(),
       list(reading ? [`Reader: ${reading.reader}`, `Decision: ${reading.decision}`] : []),
     ),
+    section("Conflicts", list(report.conflicts.map(describeConflict))),
     section("Why it might be turned down", list(report.objections)),
     section("Reservations", list(report.reservations)),
     section("Open questions", list(ofKind("question").map(({ id, text }) => `${id}: ${text}`))),

@@ -44,7 +44,9 @@ export function listRuns(options: StoreOption & { status?: Status; limit?: numbe
   return reading(options, async (store) => {
     const results: RunResult[] = [];
     for (const { id } of await store.listRuns({ status: options.status, limit: options.limit })) {
-      const result = await readRun(store, id).then(summarise).catch(ignore("run_not_found"));
+      const result = await readRun(store, id)
+        .then((stored) => summarise(stored, false))
+        .catch(ignore("run_not_found"));
       if (result) results.push(result);
     }
     return results;
@@ -60,7 +62,7 @@ export function getRun(id: string, options: StoreOption = {}): Promise<RunResult
 export function diffRun(id: string, options: DiffOptions = {}): Promise<RunDiff> {
   return reading(options, async (store) => {
     const stored = await readRun(store, id);
-    const { version: best } = await summarise(stored);
+    const { version: best } = await summarise(stored, false);
     return diffVersions(stored, { ...options, best, describe: (changes) => describeChanges(changes, options) });
   });
 }

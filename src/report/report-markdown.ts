@@ -1,4 +1,6 @@
 import type { Reading } from "../ledger/types.js";
+import { describeCitation } from "../sources/locate.js";
+import { describeOrigin } from "./claims.js";
 import { firstPage } from "./first-page.js";
 import { fenced, inline, list, section, table } from "./markdown-blocks.js";
 import type { EvolutionReport, ReportedFeedback, ReportedRound } from "./report.js";
@@ -29,7 +31,18 @@ export function reportMarkdown(report: EvolutionReport): string {
     section(report.judged ? "Scores" : "Scores (measured only)", scores(report)),
     section("The analyst's reading", list(readingLines(report.reading))),
     section("Other questions", list(report.otherQuestions.map(({ id, text }) => `${id}: ${text}`))),
-    section("Sums checked by code", list(report.sums.map(({ formula, result }) => `${formula} = ${result}`))),
+    section("Sources read", list(report.sources)),
+    section(
+      "Claims",
+      table(
+        ["Line", "Claim", "Figure", "From"],
+        report.claims.map((claim) => [String(claim.line), claim.text, claim.figure ?? "", describeOrigin(claim)]),
+      ),
+    ),
+    section(
+      "Sums checked by code",
+      list(report.sums.map(({ formula, over = formula, result }) => `${over} = ${result}`)),
+    ),
     section("Waived sections", list(report.waived)),
     section("Permitted removals", list(report.removals.map(located))),
     section("Facts found in no source", list(report.flagged.map(located))),
@@ -72,7 +85,7 @@ function readingLines(reading: Reading | null): string[] {
   return [
     `Size: ${reading.size}`,
     ...reading.missing.map((text) => `Missing from the input: ${text}`),
-    ...reading.conflicts.map((text) => `Conflict: ${text}`),
+    ...reading.against.map((each) => `Evidence against: ${describeCitation(each)}`),
     ...reading.warnings.map((text) => `From general knowledge, unverified: ${text}`),
   ];
 }

@@ -4,6 +4,8 @@ import type {
   Ballot,
   Change,
   Check,
+  Citation,
+  Conflict,
   Convergence,
   ExitReason,
   Pause,
@@ -27,6 +29,18 @@ export interface AuthorRequest {
   text: string;
   outcome: "done" | "declined" | "not_met";
   reason: string;
+}
+
+/** A figure or statement in the result, and where it came from. */
+export interface Claim {
+  line: number;
+  /** Its sentence or row. */
+  text: string;
+  /** Null for a statement as a whole. */
+  figure: string | null;
+  origin: "author" | "source" | "answer" | "computed" | "proposed" | "unsourced";
+  citation?: Citation;
+  formula?: string;
 }
 
 /** All that a person needs in order to decide. */
@@ -72,6 +86,12 @@ export interface RunResult {
   pending: Pending | null;
   questions: OpenQuestion[];
   requests: AuthorRequest[];
+  /** The names of the context files that were read. Those that were not are in `warnings`. */
+  sources: string[];
+  /** Statements of the document that conflict with each other, or with a source. */
+  conflicts: Conflict[];
+  /** Empty in a list of runs. */
+  claims: Claim[];
   /** `declinedBecause` is the writer's reason for not doing a person's `must`. */
   openFeedback: { id: string; priority: Priority; section: string | null; text: string; declinedBecause?: string }[];
   /** Targets missed and reviewers' `must` items left open in an accepted version. */
@@ -99,4 +119,27 @@ export interface ScoreResult {
   ballots: Pick<Ballot, "reviewer" | "vote" | "reason">[];
   warnings: string[];
   findings: { line: number; message: string; file?: string; measure: string; priority: Priority }[];
+}
+
+export interface ReviewFault {
+  kind: "conflict" | "sum" | "impossible" | "unsupported";
+  line: number;
+  quote: string;
+  why: string;
+  /** For a conflict: the other passage, in the document or a source. */
+  against?: Citation;
+}
+
+export interface ReviewResult
+  extends Pick<ScoreResult, "file" | "crew" | "ballots" | "scores" | "targets" | "warnings"> {
+  /** The gate passes, the vote carries, and no fault was found. */
+  ready: boolean;
+  /** The likeliest reasons that it would be turned down. */
+  objections: string[];
+  faults: ReviewFault[];
+  /** Evidence in the sources against it. */
+  against: Citation[];
+  questions: { line: number; text: string }[];
+  sources: string[];
+  usage: Usage;
 }

@@ -1,3 +1,4 @@
+import type { Source } from "../crew/crew.js";
 import type { CrewDefinition } from "../crew/schema.js";
 import { parseDefinition } from "../crew/stored-definition.js";
 import type { Artifact } from "../document/artifact.js";
@@ -12,6 +13,7 @@ export interface StoredRun {
   ledger: Ledger;
   artifact(version: Version): Promise<Artifact>;
   ballots(version: Version): Promise<Ballot[]>;
+  sources(): Promise<Source[]>;
 }
 
 /** `ledgerHash` reads the run as it stood at an earlier step. */
@@ -37,6 +39,7 @@ export function storedRun(
     crew,
     ledger,
     artifact: (version) => json(version.artifact),
+    sources: () => Promise.all(ledger.sources.map(({ hash }) => json<Source>(hash))),
     ballots: (version) => Promise.all((version.ballots ?? []).map((hash) => json<Ballot>(hash))),
   };
 }

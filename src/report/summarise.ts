@@ -9,12 +9,13 @@ import { openFeedback } from "../ledger/feedback.js";
 import { openQuestions, topQuestions } from "../ledger/questions.js";
 import type { Ballot, Ledger, Scores, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
+import { claimsOf, standingConflicts } from "./claims.js";
 import { objectionsOf, requestsOf, shownQuestions } from "./for-the-author.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
 import type { StoredRun } from "./stored-run.js";
 
-/** Where a run stands, on its best version. */
-export async function summarise(stored: StoredRun): Promise<RunResult> {
+/** Where a run stands, on its best version. Without `traced`, no source is read, and there are no claims or conflicts. */
+export async function summarise(stored: StoredRun, traced = true): Promise<RunResult> {
   const { run, ledger, crew } = stored;
   const stage = crew.stages[ledger.stage];
   const version = deliverable(ledger);
@@ -33,6 +34,9 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
       .map(([name, target]) => `${name} is ${scores[name]}, below its target of ${target}.`),
     ...open.filter((item) => item.priority === "must").map((item) => `${item.from}: ${item.text}`),
   ];
+  const text = artifact ? mainText(artifact) : "";
+  const sources = traced && stage?.artifact !== "record" ? await stored.sources() : undefined;
+  const line = lineage(ledger, version?.id ?? null);
   const isOpen = ["waiting", "stopped", "rejected"].includes(run.status);
   return {
     runId: run.id,
@@ -44,7 +48,7 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     stage: ledger.stage,
     iterations: ledger.iteration,
     version: version?.id ?? null,
-    text: artifact ? mainText(artifact) : "",
+    text,
     scores,
     scoresIfAccepted: version ? steeringScores(version) : {},
     judged: version?.judged ?? false,
@@ -57,6 +61,16 @@ export async function summarise(stored: StoredRun): Promise<RunResult> {
     pending: isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null,
     questions,
     requests: requestsOf(ledger),
+    sources: ledger.sources.filter(({ kind }) => kind === "context").map(({ name }) => name),
+    conflicts: sources ? standingConflicts(ledger.reading?.conflicts ?? [], text, sources) : [],
+    claims: sources
+      ? claimsOf(
+          text,
+          sources,
+          line.flatMap(({ sums = [] }) => sums),
+          line.flatMap(({ supports = [] }) => supports),
+        )
+      : [],
     openFeedback: open.map(({ id, priority, section, text, declinedBecause }) => ({
       id,
       priority,

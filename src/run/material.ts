@@ -10,6 +10,7 @@ import { checkText, readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { requirementsFromTemplate } from "../evaluation/requirements.js";
 import { withoutHistory } from "../report/history-table.js";
+import { isSearched } from "../sources/select-passages.js";
 import type { Material } from "./options.js";
 
 const LARGEST_DATA_FILE = 30 * 1024 * 1024;
@@ -37,11 +38,14 @@ export async function readSources({ brief, context = [] }: Material, warn: Warn)
   const texts = context.filter((each) => typeof each !== "string");
   for (const { text, name } of [...texts, ...(brief ? [{ text: brief, name: "The brief" }] : [])])
     checkText(text, name);
-  return [
+  const sources = [
     ...(brief ? [{ name: "brief", kind: "brief" as const, text: brief }] : []),
     ...(paths.length > 0 ? await (await import("../sources/context-files.js")).readContext(paths, warn) : []),
     ...texts.map(({ name, text }): Source => ({ name, kind: "context", text })),
   ];
+  if (isSearched(sources))
+    warn("The context is large, so each task gets the passages that a search finds for it, and not all of it.");
+  return sources;
 }
 
 /** Checks `set` against the crew's inputs, and reads those that are files. `stages` are those that will run. */

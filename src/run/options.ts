@@ -73,6 +73,8 @@ export interface RunOptions extends DriveOptions, Material {
 }
 
 export interface ResumeOptions extends DriveOptions {
+  /** More sources. One with the name of an earlier source replaces it. */
+  context?: Material["context"];
   decision?: Decision;
   /** Supplies again the measures, tools and models that the crew was given as code. */
   crew?: Crew;

@@ -5,6 +5,7 @@ import { enterAtHumanGate, hasArrived } from "../graph/routes.js";
 import { rollBack } from "../ledger/feedback.js";
 import type { Decision, Ledger } from "../ledger/types.js";
 import { withoutHistory } from "../report/history-table.js";
+import { addContext } from "./add-context.js";
 import { checkDecision } from "./decision.js";
 import type { ResumeOptions } from "./options.js";
 import { checkOutput, editedFiles } from "./output-path.js";
@@ -31,8 +32,9 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   if (!run.settings.queued)
     checkOutput(run.settings, Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder");
   const raisedCap = ledger.pause?.reason === "max_iterations" && capOf(session, ledger) > ledger.iteration;
+  const hasMore = Boolean(options.context?.length) && ledger.pause !== undefined && hasArrived(ledger, run.decision);
   const given: Decision | undefined =
-    options.decision ?? (raisedCap && !run.decision ? { type: "continue" } : undefined);
+    options.decision ?? ((raisedCap || hasMore) && !run.decision ? { type: "continue" } : undefined);
   const decision = given && checkDecision(given, ledger);
 
   // All that is left is to write the output, which a killed process may have done without noting it.
@@ -51,6 +53,7 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     if (decision.text.trim()) checkDecision({ ...decision, at: given?.at }, ledger);
   }
 
+  await addContext(session, ledger, options);
   if (decision) {
     run.decision = decision;
     if (ledger.next !== "ask") session.stage(atHumanGate(ledger));

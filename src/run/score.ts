@@ -1,48 +1,16 @@
-import type { Subject } from "../crew/crew.js";
-import { loadCrew } from "../crew/load-crew.js";
-import { mainText } from "../document/artifact.js";
-import { sectionsOf } from "../document/sections.js";
-import { QuorateError } from "../errors.js";
 import { assess } from "../evaluation/assess.js";
 import { checkGate } from "../evaluation/gate.js";
-import { mapRequirements } from "../evaluation/requirements.js";
 import { computeScores, missedTargets, targetsOf } from "../evaluation/scores.js";
 import type { ScoreResult } from "../report/result.js";
-import { readInput, readInputs, readSources, withTemplate } from "./material.js";
 import type { Material, ScoreOptions } from "./options.js";
-import { addWarning } from "./warnings.js";
+import { readSubject } from "./read-subject.js";
 
 /** Scores a document against a crew's last stage. Without `judge`, it calls no model and gives the measured part. */
 export async function scoreDocument(
   input: NonNullable<Material["input"]>,
   options: ScoreOptions = {},
 ): Promise<ScoreResult> {
-  const crew = await loadCrew(options.crew ?? "pid");
-  const warnings: string[] = [];
-  const warn = (message: string): void => addWarning({ warnings }, message);
-  const [name = "", last] = Object.entries(crew.definition.stages).at(-1) ?? [];
-  if (!last || last.artifact === "record") {
-    throw new QuorateError(
-      "invalid_option",
-      `The ${crew.definition.name} crew makes no document, so it cannot score one.`,
-    );
-  }
-  const { stage, guidance } = options.template
-    ? await withTemplate(last, options.template, warn)
-    : { stage: last, guidance: undefined };
-  const { artifact } = await readInput(input, stage, warn);
-  const { inputs, files } = readInputs(crew.definition, options.set ?? {}, [name], warn);
-  const [text, sections] = [mainText(artifact), sectionsOf(artifact)];
-  const subject: Subject = {
-    text,
-    artifact,
-    sections,
-    required: mapRequirements(sections, stage.sections, { guidance }),
-    inputs,
-    sources: [{ name: "the document", kind: "input", text }, ...(await readSources(options, warn)), ...files],
-    records: {},
-    original: artifact,
-  };
+  const { crew, stage, subject, file, warnings } = await readSubject(input, options);
   const { measures, findings, unfilled } = assess(stage, subject, crew.code.measures);
   const panel = options.judge
     ? await (await import("./review-once.js")).reviewOnce(crew, stage, subject, options)
@@ -60,7 +28,7 @@ export async function scoreDocument(
     priority,
   }));
   return {
-    file: typeof input === "string" ? input : (input.name ?? artifact.main),
+    file,
     crew: crew.definition.name,
     passed:
       gate.passed &&

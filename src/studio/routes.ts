@@ -42,7 +42,7 @@ export function routes(store: RunStore, driver: Driver, outputs: OutputNames): H
     })
     .get("/runs/:id/draft", async (c) => {
       const stored = await readRun(store, c.req.param("id"));
-      return c.json(await draftView(stored, (await summarise(stored)).pending?.base));
+      return c.json(await draftView(stored, (await summarise(stored, false)).pending?.base));
     })
     .get("/runs/:id/report", async (c) => c.html(await reportHtml(c.req.param("id"), { store })))
     .get("/runs/:id/checkpoints", async (c) => c.json(await listCheckpoints(c.req.param("id"), { store })))

@@ -1,6 +1,6 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, parse, sep } from "node:path";
+import { basename, dirname, join, parse, sep } from "node:path";
 import type { Crew, Inputs } from "../crew/crew.js";
 import { loadCrew } from "../crew/load-crew.js";
 import { builtInCrews } from "../crew/package-files.js";
@@ -8,6 +8,7 @@ import { mainText } from "../document/artifact.js";
 import { readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { runCrew } from "../runner.js";
+import { readSource } from "../sources/context-files.js";
 import type { Driver } from "./driver.js";
 import type { OutputNames } from "./output-names.js";
 import type { CrewChoice } from "./views.js";
@@ -35,7 +36,12 @@ export async function startRun(form: FormData, driver: Driver, outputs: OutputNa
     if (upload && pasted.trim()) throw new QuorateError("invalid_input", "Paste a document or upload one, not both.");
     const input = upload ? await read(upload) : pasted.trim() ? { text: pasted, name: undefined } : undefined;
     const brief = textOf(form, "brief").trim() || undefined;
-    const context = await Promise.all(filesOf(form, "context").map(read));
+    const context = await Promise.all(
+      filesOf(form, "context").map(async (file) => {
+        const path = await save(file);
+        return { name: basename(path), text: await readSource(path) };
+      }),
+    );
     const set = await inputsOf(form, crew, save);
     const heading = /^#{1,2} (.{1,80})/m.exec(input?.text ?? "")?.[1];
     const title = input?.name ? parse(input.name).name : (heading ?? brief ?? Object.values(set)[0]);

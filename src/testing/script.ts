@@ -54,6 +54,7 @@ const COMPLETIONS: Record<string, (given: Fields, call: ScriptedCall) => Fields>
     removals: [],
     ...given,
   }),
+  audit: (given) => ({ conflicts: [], sums: [], impossible: [], unsupported: [], ...given }),
   compare: (given) => ({ reason: "As scripted.", ...given }),
   place: ({ section, ...given }, { feedback }) => ({
     places: feedback.map((id) => ({

@@ -78,7 +78,7 @@ describe("readContext", () => {
   });
 
   it.each([
-    ["notes/c.pdf", "is a PDF"],
+    ["notes/c.pdf", "is not a readable PDF"],
     ["gone", "does not exist"],
     ["pictures", "holds no file that can be read"],
   ])("refuses %s when it is named", async (path, cause) => {

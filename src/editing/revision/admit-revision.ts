@@ -47,6 +47,7 @@ export async function admitRevision(
   }));
   const version = addVersion(ledger, session.put(after), stage.agent, changes);
   if (guarded.sums.length > 0) version.sums = guarded.sums;
+  version.supports = draft.supports;
 
   const sections = sectionsOf(after);
   for (const { required, heading } of draft.serves) {

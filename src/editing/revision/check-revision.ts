@@ -11,6 +11,9 @@ import { factChecker } from "../../run/editing-mode.js";
 import type { Session } from "../../run/session.js";
 import { retryUntilValid } from "../../run/session.js";
 import { guardRules, stageOf, subjectOf } from "../../run/subject.js";
+import { locate } from "../../sources/locate.js";
+import { resolveQueries } from "../../sources/table-query.js";
+import { vouchedBy } from "../facts.js";
 import { LENGTH_MEASURE, wordLimit } from "../length.js";
 import { lockedSections } from "../locks.js";
 import type { Block } from "./blocks.js";
@@ -38,10 +41,14 @@ export async function checkRevision(session: Session, ledger: Ledger, draft: Pen
   const found = await factCheck(session, ledger, draft, before, subject);
   const requests = new Set(draft.notes.flatMap(({ feedback }) => feedback));
   const authors = subject.sources.filter(({ kind }) => kind === "input").flatMap(({ text }) => findMarkers(text));
+  const given = guardRules(stage, subject);
+  const queried = draft.sums.map((sum) => ({ sum, ...resolveQueries(sum.formula, subject.sources) }));
+  const counted = vouchedBy(queried.flatMap(({ values }) => values).join("; "));
   const rules: RevisionRules = {
-    ...guardRules(stage, subject),
+    ...given,
+    isKnown: (key) => counted.has(key) || given.isKnown(key),
     locked: lockedSections(stage, sectionsOf(before)),
-    sums: draft.sums,
+    sums: queried.map(({ sum, formula, values }) => (values.length > 0 ? { ...sum, formula, over: sum.formula } : sum)),
     permitted: draft.removals.filter(({ confirmed }) => confirmed).map(({ quote }) => quote),
     mayShrink: ledger.feedback.some(
       (item) => requests.has(item.id) && (item.source !== "automated" || item.from === LENGTH_MEASURE),
@@ -96,6 +103,10 @@ async function factCheck(
     }),
   );
   draft.checked = draft.artifact;
+  for (const { now, quote } of reply.sourced ?? []) {
+    const citation = locate(subject.sources, quote);
+    if (citation) draft.supports = [...(draft.supports ?? []), { claim: now, citation }];
+  }
   for (const [index, { removal }] of asked.entries()) {
     removal.confirmed = reply.removals.some(({ number, covered }) => covered && number === index + 1);
   }

@@ -36,12 +36,32 @@ export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolea
   return checked;
 }
 
-function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolean): string | undefined {
-  const plain = formula
+/** What a formula comes to, if that is not the stated result. Nothing if it is, or if it is no arithmetic. */
+export function trueResultOf({ formula, result }: Sum): number | undefined {
+  const [stated] = factsOf(result).filter(({ kind }) => kind === "figure");
+  const value = resultOf(formula);
+  return stated && Number.isFinite(value) && !agrees(value, stated) ? Number(value.toPrecision(6)) : undefined;
+}
+
+function plainFormula(formula: string): string {
+  return formula
     .slice(0, 300)
     .replace(/[$€£¥]|(?<=\d),(?=\d{3})/g, "")
     .replace(/[×x]/g, "*")
     .replace("−", "-");
+}
+
+function resultOf(formula: string): number {
+  return Math.abs(evaluate(plainFormula(formula).replace(/([\d.]+)%/g, "($1/100)")));
+}
+
+function agrees(value: number, { key }: Fact): boolean {
+  const stated = Number.parseFloat(key.slice("figure:".length));
+  return (key.endsWith("%") ? [value, value * 100] : [value]).some((each) => roundsTo(each, stated));
+}
+
+function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolean): string | undefined {
+  const plain = plainFormula(formula);
   const operands = [...plain.matchAll(/(\d+(?:\.\d+)?)(%?)/g)].map(([text, digits, percent]) => ({
     text,
     known: isKnown(`figure:${Number(digits)}${percent}`),
@@ -50,13 +70,9 @@ function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolea
   const unknown = operands.find(({ known, constant }) => !known && !constant);
   if (unknown) return `uses ${unknown.text}, which no source holds`;
   if (!operands.some(({ known }) => known)) return "uses no figure from a source";
-  const value = Math.abs(evaluate(plain.replace(/([\d.]+)%/g, "($1/100)")));
+  const value = resultOf(formula);
   if (!Number.isFinite(value)) return "is not arithmetic with + - * / and brackets";
-  const stated = Number.parseFloat(result.key.slice("figure:".length));
-  const readings = result.key.endsWith("%") ? [value, value * 100] : [value];
-  return readings.some((each) => roundsTo(each, stated))
-    ? undefined
-    : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
+  return agrees(value, result) ? undefined : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
 }
 
 /** A result may be rounded at its last digit that is not zero, by up to 5%. */

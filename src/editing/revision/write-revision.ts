@@ -73,6 +73,7 @@ export async function writeRevision(session: Session, ledger: Ledger, strategies
   ledger.draft = {
     artifact: session.put(version ? revised : named(revised)),
     checked: draft?.checked,
+    supports: draft?.supports,
     retries: draft?.retries ?? 0,
     faults: draft?.faults ?? [],
     notes: [

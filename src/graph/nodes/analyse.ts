@@ -12,6 +12,8 @@ import { currentVersion } from "../../ledger/versions.js";
 import { research } from "../../run/research.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
 import { artifactOf, stageOf, storeSource, subjectOf } from "../../run/subject.js";
+import { locateConflicts } from "../../sources/conflicts.js";
+import { locate } from "../../sources/locate.js";
 import { askOpeningQuestions } from "../conclude.js";
 import type { NodeOutcome } from "../routes.js";
 
@@ -29,9 +31,14 @@ export async function analyseNode(session: Session, ledger: Ledger): Promise<Nod
   );
 
   const analysis = await gatedAnalysis(session, ledger, analyst, await read());
-  ledger.reading = analysis.reading;
   ledger.mapping = Object.fromEntries(analysis.mapping.map(({ required, sections }) => [required, sections]));
   const subject = await read();
+  const { reading } = analysis;
+  ledger.reading = reading && {
+    ...reading,
+    conflicts: locateConflicts(subject.sources, reading.conflicts),
+    against: (reading.against ?? []).flatMap((quote) => locate(subject.sources, quote) ?? []),
+  };
   ledger.evidence = analysis.evidence.flatMap((each) => {
     const source = sourceQuoted(subject.sources, each.quote);
     return source ? [{ ...each, source: source.name }] : [];

@@ -5,7 +5,7 @@ import { useAction, useData } from "../api.js";
 import { Alert } from "../parts/alert.js";
 import { label } from "../wording.js";
 
-const DOCUMENTS = ".md,.markdown,.mdx,.txt,.docx,.html,.htm";
+const DOCUMENTS = ".md,.markdown,.mdx,.txt,.docx,.html,.htm,.pdf";
 const FIRST_CHOICE = "pid";
 
 export function NewRun(): VNode {

@@ -1,0 +1,145 @@
+import type { Source } from "../crew/crew.js";
+import { findMarkers, withoutMarkers } from "../document/markers.js";
+import { type Passage, passagesOf, passagesQuoted } from "../document/passages.js";
+import { plainText, similarity } from "../document/plain-text.js";
+import { factsOf, vouchedBy } from "../editing/facts.js";
+import type { Citation, Conflict, Sum, Support } from "../ledger/types.js";
+import { cite } from "../sources/locate.js";
+import type { Claim } from "./result.js";
+
+type Trace = Pick<Claim, "origin" | "citation" | "formula">;
+
+/** A source's line that holds a figure. */
+interface Witness {
+  source: Source;
+  lines: string[];
+  index: number;
+}
+
+const ORIGINS: Partial<Record<Source["kind"], Claim["origin"]>> = {
+  input: "author",
+  brief: "author",
+  answer: "answer",
+};
+/** Past this many lines that hold one figure, as in a long table, more add nothing. */
+const MOST_WITNESSES = 50;
+const MOST_CLAIMS = 2000;
+const witnessed = new WeakMap<Source, Map<string, Witness[]>>();
+
+/** Traces each figure of a text, each statement that the fact check found in a source, and each proposal. */
+export function claimsOf(
+  text: string,
+  sources: readonly Source[],
+  sums: readonly Sum[],
+  supports: readonly Support[],
+): Claim[] {
+  if (!/\d|\[proposed/i.test(text) && supports.length === 0) return [];
+  const passages = passagesOf(text).filter(({ kind }) => kind !== "code");
+  const supported = new Map<Passage, Citation[]>();
+  for (const { claim, citation } of supports) {
+    for (const passage of passagesQuoted(passages, claim))
+      supported.set(passage, [...(supported.get(passage) ?? []), citation]);
+  }
+  const computed = new Map(
+    sums.flatMap((sum) => [...vouchedBy(sum.result)].map((key) => [key, sum.over ?? sum.formula] as const)),
+  );
+  const originOf = (name: string): Claim["origin"] =>
+    ORIGINS[sources.find((each) => each.name === name)?.kind ?? "context"] ?? "source";
+  const claims: Claim[] = [];
+  let [line, from] = [1, 0];
+  for (const passage of passages) {
+    line += text.slice(from, passage.start).match(/\r\n?|\n/g)?.length ?? 0;
+    from = passage.start;
+    const citations = supported.get(passage) ?? [];
+    if (claims.length >= MOST_CLAIMS) break;
+    if (citations.length === 0 && !/\d|\[proposed/i.test(passage.text)) continue;
+    const add = (figure: string | null, trace: Trace): number =>
+      claims.push({ line, text: plainText(passage.text), figure, ...trace });
+    const figures = figuresIn(passage.proposed ? "" : passage.text);
+    for (const [key, figure] of figures) {
+      const [found, formula] = [bestWitness(sources, key, passage.text, citations), computed.get(key)];
+      // A sum's result may equal some other figure by chance, but the author's own sentence is theirs.
+      if (found && (!formula || found.likeness > 0.5))
+        add(figure, { origin: originOf(found.citation.source), citation: found.citation });
+      else add(figure, formula ? { origin: "computed", formula } : { origin: "unsourced" });
+    }
+    if (figures.size === 0)
+      for (const citation of citations) add(null, { origin: originOf(citation.source), citation });
+    if (passage.proposed || findMarkers(passage.text).some(({ kind }) => kind === "proposal"))
+      add(null, { origin: "proposed" });
+  }
+  return claims;
+}
+
+/** A conflict is settled once a figure that it quotes from the document is no longer there. */
+export function standingConflicts(
+  conflicts: readonly Conflict[],
+  text: string,
+  sources: readonly Source[],
+): Conflict[] {
+  if (conflicts.length === 0) return [];
+  const stated = vouchedBy(text);
+  const stands = ({ source, passage }: Citation): boolean =>
+    !sources.some(({ name, kind }) => name === source && kind === "input") ||
+    [...figuresIn(passage).keys()].every((key) => stated.has(key));
+  return conflicts.filter(({ first, second }) => stands(first) && stands(second));
+}
+
+export function describeOrigin({ origin, citation, formula }: Claim): string {
+  if (!citation) return { computed: `Computed: ${formula}`, proposed: "Proposed" }[origin as string] ?? "No source";
+  const { source, place, passage } = citation;
+  return `${origin === "author" ? "The author" : source}, ${place}: “${passage}”`;
+}
+
+function figuresIn(text: string): Map<string, string> {
+  const facts = factsOf(withoutMarkers(text)).filter(
+    ({ kind, text }) => !["row", "code", "link"].includes(kind) && /\d/.test(text),
+  );
+  return new Map(facts.map(({ key, text }) => [key, text]));
+}
+
+/** Of the lines that hold a figure, the one that the fact check named, or else the one most like the claim. */
+function bestWitness(
+  sources: readonly Source[],
+  key: string,
+  claim: string,
+  named: readonly Citation[],
+): { citation: Citation; likeness: number } | undefined {
+  const holds = (text: string): boolean => vouchedBy(text).has(key);
+  const given = named.find(({ passage }) => holds(passage));
+  if (given) return { citation: given, likeness: 1 };
+  const [best] = sources
+    .flatMap((source) => witnessesOf(source).get(key) ?? [])
+    .flatMap((witness) => {
+      const line = witness.lines[witness.index] ?? "";
+      const own = line.includes(claim)
+        ? [claim]
+        : passagesOf(line)
+            .map(({ text }) => text)
+            .filter(holds);
+      return (own.length > 0 ? own : [line]).map((text) => ({ ...witness, text, likeness: similarity(text, claim) }));
+    })
+    .sort((a, b) => b.likeness - a.likeness);
+  return best && { citation: cite(best.source, best.lines, best.index, best.text, holds), likeness: best.likeness };
+}
+
+function witnessesOf(source: Source): Map<string, Witness[]> {
+  const known = witnessed.get(source);
+  if (known) return known;
+  const found = new Map<string, Witness[]>();
+  const lines = source.kind === "file" ? [] : source.text.split(/\r\n?|\n/);
+  for (const [index, line] of lines.entries()) {
+    if (
+      line.startsWith("@@ ") ||
+      !/\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b/i.test(line)
+    )
+      continue;
+    for (const key of vouchedBy(line)) {
+      const others = found.get(key) ?? [];
+      if (others.length < MOST_WITNESSES) others.push({ source, lines, index });
+      found.set(key, others);
+    }
+  }
+  witnessed.set(source, found);
+  return found;
+}

@@ -1,0 +1,83 @@
+import type { Source } from "../crew/crew.js";
+import { COUNTS_LABEL, cellsOf, labelOf } from "./places.js";
+
+export interface Table {
+  /** Its sheet, if it has one. */
+  sheet?: string;
+  header: string[];
+  rows: string[][];
+}
+
+/** A reader can count fewer rows than this, and a column with more values is no list of categories. */
+const FEWEST_ROWS = 10;
+const MOST_VALUES = 12;
+const TOTAL = /^(?:grand )?totals?:?$/i;
+
+/** The header is the first row that is nearly as wide as the widest, since a title may stand above it. */
+export function tableOf(label: string, cells: readonly string[][]): Table {
+  const all = cells
+    .map((row) => row.map((cell) => cell.replace(/\s+/g, " ").trim()))
+    .filter((row) => row.some(Boolean));
+  const widths = all.slice(0, 20).map((row) => row.filter(Boolean).length);
+  const start = widths.findIndex((width) => width > Math.max(...widths) * 0.6);
+  const header = all[start] ?? [];
+  const isData = (row: string[]): boolean =>
+    !TOTAL.test(row.find(Boolean) ?? "") &&
+    row.join() !== header.join() &&
+    (header.length < 3 || row.filter(Boolean).length > 1);
+  return { sheet: /sheet (.+)/.exec(label)?.[1], header, rows: all.slice(start + 1).filter(isData) };
+}
+
+export function tablesIn({ text }: Source): Table[] {
+  return text.split(/^(?=@@ )/m).flatMap((part) => {
+    const [first = "", ...lines] = part.split("\n");
+    return /^(sheet|rows)/.test(labelOf(first) ?? "") ? tableOf(first, lines.map(cellsOf)) : [];
+  });
+}
+
+/** A column's numbers, by row, or nothing if it holds words, or a number such as "1.234,5" that could be misread. */
+export function numbersIn(cells: readonly string[]): (number | undefined)[] | undefined {
+  const plain = cells.map((cell) => cell.replace(/^[$€£¥] ?| ?[%€]$/g, ""));
+  const given = plain.filter(Boolean);
+  const fits = (pattern: RegExp): boolean => given.length > 0 && given.every((cell) => pattern.test(cell));
+  const comma = fits(/^-?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/) ? "" : fits(/^-?\d+(?:,\d+)?$/) ? "." : undefined;
+  return comma === undefined
+    ? undefined
+    : plain.map((cell) => (cell ? Number(cell.replaceAll(",", comma)) : undefined));
+}
+
+/** What a model would miscount: the rows, each category's count and share, and each column's sum, mean and median. */
+export function countsOf({ sheet, header, rows }: Table): string[] {
+  if (rows.length < FEWEST_ROWS) return [];
+  const lines = header.flatMap((name, column) => {
+    const cells = rows.map((row) => row[column] ?? "");
+    const counts = new Map<string, { value: string; count: number }>();
+    for (const value of cells) {
+      const known = counts.get(value.toLowerCase()) ?? { value: value || "(blank)", count: 0 };
+      counts.set(value.toLowerCase(), { ...known, count: known.count + 1 });
+    }
+    const shares = [...counts.values()]
+      .sort((a, b) => b.count - a.count)
+      .map(
+        ({ value, count }) =>
+          `- ${name} is ${value} in ${count} of ${rows.length} rows (${Math.round((100 * count) / rows.length)}%).`,
+      );
+    const isCategory = counts.size <= Math.min(MOST_VALUES, rows.length / 2);
+    return name ? [...(isCategory ? shares : []), ...statisticsOf(name, cells)] : [];
+  });
+  return [COUNTS_LABEL, `${sheet ? `The sheet ${sheet}` : "The table"} has ${rows.length} rows.`, ...lines];
+}
+
+function statisticsOf(name: string, cells: readonly string[]): string[] {
+  const numbers = (numbersIn(cells) ?? []).filter((each) => each !== undefined).sort((a, b) => a - b);
+  if (numbers.length === 0) return [];
+  const sum = numbers.reduce((total, each) => total + each, 0);
+  const middle = (numbers.length - 1) / 2;
+  const median = ((numbers[Math.floor(middle)] ?? 0) + (numbers[Math.ceil(middle)] ?? 0)) / 2;
+  const figures = { sum, mean: sum / numbers.length, median, lowest: numbers[0], highest: numbers.at(-1) };
+  return [
+    `- ${name}: ${Object.entries(figures)
+      .map(([what, value = 0]) => `${what} ${Number(value.toFixed(2))}`)
+      .join("; ")}.`,
+  ];
+}
