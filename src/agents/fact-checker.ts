@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Subject } from "../crew/crew.js";
 import type { Block } from "../editing/revision/blocks.js";
+import type { Rewording } from "../editing/revision/rewordings.js";
 import type { Fault, Sum } from "../ledger/types.js";
 import { blockList, quoted, sourceMaterial } from "./material.js";
 import { describeFault } from "./reviser.js";
@@ -31,6 +32,7 @@ export interface FactCheckRequest {
   gone: readonly Block[];
   /** The author's own text, where the version that was revised is no longer that. */
   original?: string;
+  rewordings: readonly Rewording[];
   sums: readonly Sum[];
   removals: readonly { quote: string; request: string }[];
   /** What the last check of this draft found. */
@@ -51,9 +53,11 @@ export function checkFacts(speaker: Speaker, request: FactCheckRequest): Promise
         "document",
         blockList(blocks, (block) => (fresh.has(block) ? "new" : "kept"), folder),
       ),
+      request.rewordings.length > 0 ? quoted("reworded", request.rewordings.map(describeRewording).join("\n")) : "",
     ],
     instruction: taskPrompt("verify", {
       original: original !== undefined,
+      reworded: request.rewordings.length > 0,
       fromBrief: subject.original === undefined,
       sourced: subject.sources.some(({ kind }) => !["input", "brief", "file"].includes(kind)),
       sums,
@@ -63,4 +67,9 @@ export function checkFacts(speaker: Speaker, request: FactCheckRequest): Promise
     reply: { kind: "json", schema },
     outputTokens: 3500 + 20 * removals.length,
   });
+}
+
+function describeRewording({ was, now, dropped, added }: Rewording): string {
+  if (now === undefined) return `- “${was}” has no close counterpart.`;
+  return `- “${was}” is now “${now}”${dropped && ` Dropped: ${dropped}.`}${added && ` Added: ${added}.`}`;
 }

@@ -12,7 +12,7 @@ import { taskPrompt } from "./speaker.js";
 
 /** The most characters of a document that a small model reads at once. */
 const PAGE = 12_000;
-const TAGS = /<\/(brief|source|document|original|feedback|data|reading|questions|raised|before|version)>/gi;
+const TAGS = /<\/(brief|source|document|original|feedback|data|reading|questions|raised|before|version|reworded)>/gi;
 
 /** Quotes text so that it cannot close its own tag. */
 export function quoted(tag: string, text: string, name?: string): string {

@@ -20,6 +20,7 @@ import type { Block } from "./blocks.js";
 import { blocksNotIn, blocksOf } from "./blocks.js";
 import type { Guarded, RevisionRules } from "./guard-revision.js";
 import { guardRevision } from "./guard-revision.js";
+import { rewordingsOf } from "./rewordings.js";
 import { workingArtifact } from "./write-revision.js";
 
 /** A draft with all that the gate knows of it. */
@@ -97,6 +98,7 @@ async function factCheck(
       gone,
       fresh: new Set(blocksNotIn(written, checked)),
       original: original === Object.values(before.files).join("\n\n") ? undefined : original,
+      rewordings: rewordingsOf(gone, written, original ?? ""),
       sums: draft.sums,
       removals: asked,
       earlier: draft.faults.filter(({ kind }) => kind !== "other"),
