@@ -24,11 +24,11 @@ export async function readWorkbook(path: string): Promise<string> {
 
 export async function readCsv(path: string, warn?: Warn): Promise<string> {
   const { text } = readText(path, LIMITS.textBytes, warn);
-  const { parse } = await import("csv-parse/sync");
-  const options = { bom: true, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
-  return asText(path, "Save it again as CSV or .xlsx.", async () => [
-    [ROWS_LABEL, parse(text, { ...options, delimiter_auto: true })],
-  ]);
+  // csv-parse's own detection of the delimiter throws on any character past ASCII.
+  const { default: Papa } = await import("papaparse");
+  const rows = text.replace(/\r\n?/g, "\n");
+  const { delimiter } = Papa.parse(rows, { preview: 50, skipEmptyLines: "greedy" }).meta;
+  return asText(path, "", async () => [[ROWS_LABEL, Papa.parse<string[]>(rows, { delimiter }).data]]);
 }
 
 async function asText(

@@ -1,6 +1,6 @@
 import type { Source } from "../crew/crew.js";
 import { comparable } from "../document/plain-text.js";
-import { numbersIn, type Table, tablesIn } from "./tables.js";
+import { categoryOf, numbersIn, type Table, tablesIn } from "./tables.js";
 
 /** `count{FILE; COLUMN = VALUE; …}` or `sum{FILE; COLUMN; COLUMN > 3; …}`. A sheet's name may stand for the file's. */
 const QUERY = /\b(count|sum)\{([^{}]{1,500})\}/g;
@@ -53,9 +53,7 @@ function answer(
     const holds = (row: number): boolean => {
       const number = numbers?.[row];
       if (compare) return number !== undefined && compare(number, bound ?? 0);
-      const equal = numbers
-        ? number === bound
-        : cells[row]?.toLowerCase() === value.replace(/^["']|["']$/g, "").toLowerCase();
+      const equal = numbers ? number === bound : categoryOf(cells[row] ?? "") === categoryOf(value);
       return equal === (operator === "=");
     };
     matches = matches.map((match, row) => match && holds(row));

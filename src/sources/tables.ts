@@ -11,12 +11,13 @@ export interface Table {
 /** A reader can count fewer rows than this, and a column with more values is no list of categories. */
 const FEWEST_ROWS = 10;
 const MOST_VALUES = 12;
+const BLANK = /^(?:|-|n\/?a|nan|null|#[a-z/0]+[!?]?)$/i;
 const TOTAL = /^(?:grand )?totals?:?$/i;
 
 /** The header is the first row that is nearly as wide as the widest, since a title may stand above it. */
 export function tableOf(label: string, cells: readonly string[][]): Table {
   const all = cells
-    .map((row) => row.map((cell) => cell.replace(/\s+/g, " ").trim()))
+    .map((row) => row.map((cell) => cell.normalize("NFKC").replace(/\s+/g, " ").trim()))
     .filter((row) => row.some(Boolean));
   const widths = all.slice(0, 20).map((row) => row.filter(Boolean).length);
   const start = widths.findIndex((width) => width > Math.max(...widths) * 0.6);
@@ -25,7 +26,12 @@ export function tableOf(label: string, cells: readonly string[][]): Table {
     !TOTAL.test(row.find(Boolean) ?? "") &&
     row.join() !== header.join() &&
     (header.length < 3 || row.filter(Boolean).length > 1);
-  return { sheet: /sheet (.+)/.exec(label)?.[1], header, rows: all.slice(start + 1).filter(isData) };
+  const data = all.slice(start + 1).filter(isData);
+  // A row of units has words above the numbers of the next, and no number of its own.
+  const [first = [], second = []] = data;
+  const hasUnits =
+    !/\d/.test(first.join()) && first.some((cell, column) => !BLANK.test(cell) && numbersIn([second[column] ?? ""]));
+  return { sheet: /sheet (.+)/.exec(label)?.[1], header, rows: hasUnits ? data.slice(1) : data };
 }
 
 export function tablesIn({ text }: Source): Table[] {
@@ -35,12 +41,17 @@ export function tablesIn({ text }: Source): Table[] {
   });
 }
 
-/** A column's numbers, by row, or nothing if it holds words, or a number such as "1.234,5" that could be misread. */
+/** A column's numbers, by row, or nothing if it holds words, or a number such as "1.234" that could be misread. */
 export function numbersIn(cells: readonly string[]): (number | undefined)[] | undefined {
-  const plain = cells.map((cell) => cell.replace(/^[$€£¥] ?| ?[%€]$/g, ""));
+  const plain = cells.map((cell) => (BLANK.test(cell) ? "" : cell.replace(/^[$€£¥] ?| ?[%€]$/g, "")));
   const given = plain.filter(Boolean);
   const fits = (pattern: RegExp): boolean => given.length > 0 && given.every((cell) => pattern.test(cell));
-  const comma = fits(/^-?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/) ? "" : fits(/^-?\d+(?:,\d+)?$/) ? "." : undefined;
+  if (fits(/^[1-9]\d{0,2}(?:\.\d{3})?$/) && given.some((cell) => cell.includes("."))) return undefined;
+  const comma = fits(/^-?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?(?:e[+-]?\d+)?$/i)
+    ? ""
+    : fits(/^-?\d+(?:,\d+)?$/)
+      ? "."
+      : undefined;
   return comma === undefined
     ? undefined
     : plain.map((cell) => (cell ? Number(cell.replaceAll(",", comma)) : undefined));
@@ -53,8 +64,8 @@ export function countsOf({ sheet, header, rows }: Table): string[] {
     const cells = rows.map((row) => row[column] ?? "");
     const counts = new Map<string, { value: string; count: number }>();
     for (const value of cells) {
-      const known = counts.get(value.toLowerCase()) ?? { value: value || "(blank)", count: 0 };
-      counts.set(value.toLowerCase(), { ...known, count: known.count + 1 });
+      const known = counts.get(categoryOf(value)) ?? { value: value || "(blank)", count: 0 };
+      counts.set(categoryOf(value), { ...known, count: known.count + 1 });
     }
     const shares = [...counts.values()]
       .sort((a, b) => b.count - a.count)
@@ -66,6 +77,11 @@ export function countsOf({ sheet, header, rows }: Table): string[] {
     return name ? [...(isCategory ? shares : []), ...statisticsOf(name, cells)] : [];
   });
   return [COUNTS_LABEL, `${sheet ? `The sheet ${sheet}` : "The table"} has ${rows.length} rows.`, ...lines];
+}
+
+/** Equal for two ways of typing one answer. */
+export function categoryOf(value: string): string {
+  return value.toLowerCase().replace(/^["']|["'.]$/g, "");
 }
 
 function statisticsOf(name: string, cells: readonly string[]): string[] {
