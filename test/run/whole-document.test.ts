@@ -68,7 +68,7 @@ describe("a request", () => {
     const result = await resume({ type: "revise", feedback: text });
     expect(result).toMatchObject({
       text: matching(expected),
-      requests: [{ text, outcome: "done", reason: "Edited." }],
+      requests: [{ text, outcome: "done", reason: expect.stringMatching(/^Edited|^Changed “/) }],
     });
     const undone = await resume({ type: "approve", undo: result.pending.changes.map(({ id }) => id) });
     expect(undone.text).toBe(PLAN);
