@@ -7,17 +7,25 @@ export interface ChatModel {
 
 /** Which model an agent talks to. With nothing set, here or in the environment, it is the built-in one. */
 export interface ModelSettings {
-  /** A name on the server, `local`, `local:PATH`, `local:hf:OWNER/REPO/FILE`, or a LangChain chat model. */
+  /** `PROVIDER:NAME`, a name on the server, `local`, `local:PATH`, `local:hf:OWNER/REPO/FILE`, or a LangChain chat model. */
   model?: string | ChatModel;
   baseUrl?: string;
   apiKey?: string;
   temperature?: number;
+  /** The cap on each reply, reasoning included. */
   maxOutputTokens?: number;
+  /** How hard a reasoning model thinks. The default is the provider's. */
+  reasoning?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+  /** Sent with every request. `${NAME}` in a value stands for that environment variable. */
+  headers?: Record<string, string>;
   /** Whether to ask one short thing at a time. The default follows from the model's size, where that is known. */
   small?: boolean;
   /** In tokens. The default is what the server says, if it does. */
   contextWindow?: number;
 }
+
+/** What may be said of the model for a whole run. */
+export type ModelOptions = Omit<ModelSettings, "temperature">;
 
 /** A scripted model's way to say which tasks its script has, so that an older script meets no new kind of call. */
 export const KNOWS_TASK = Symbol.for("quorate.knowsTask");
