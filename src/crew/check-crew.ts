@@ -18,9 +18,10 @@ export function checkCrew(crew: CrewDefinition, registries: Registries): Mistake
       checkList(["inputs", name, "required"], "stage", Array.isArray(required) ? required : [], stages),
     ),
     ...Object.entries(crew.agents).flatMap(([name, agent]) => checkAgent(name, agent, crew)),
-    ...Object.entries(crew.mcp).flatMap(([name, { command, url, env }]) => [
+    ...Object.entries(crew.mcp).flatMap(([name, { command, url, env, headers }]) => [
       ...mistakeIf(!command === !url, ["mcp", name], "an MCP server needs either a command or a url."),
       ...checkAddress(["mcp", name, "url"], url, "Take it out."),
+      ...checkHeaders(["mcp", name, "headers"], headers),
       ...env.flatMap((variable, index) => checkVariable(["mcp", name, "env", index], variable)),
     ]),
     ...Object.entries(crew.stages).flatMap(([name, stage]) => checkStage(name, stage, crew, registries)),
@@ -44,6 +45,7 @@ function checkAgent(name: string, agent: Agent, crew: CrewDefinition): Mistake[]
       "Put it in an environment variable, and name that in apiKeyEnv.",
     ),
     ...checkVariable([...path, "apiKeyEnv"], agent.apiKeyEnv),
+    ...checkHeaders([...path, "headers"], agent.headers),
   ];
 }
 
@@ -55,6 +57,16 @@ function checkAddress(path: Path, address: string | undefined, advice: string): 
   const inQuery = [...url.searchParams.keys()].some((key) => /key|token|secret|password|auth|^sig|^code$/i.test(key));
   const secret = url.username !== "" || url.password !== "" || inQuery || /\/sk-[\w-]{16}/.test(url.pathname);
   return mistakeIf(secret, path, `the address holds a key, which would be stored with every run. ${advice}`);
+}
+
+function checkHeaders(path: Path, headers: Record<string, string> = {}): Mistake[] {
+  return Object.entries(headers).flatMap(([name, value]) =>
+    mistakeIf(
+      /auth|key|token|secret|password|cookie/i.test(name) && !/\$\{\w+\}/.test(value),
+      [...path, name],
+      `a key here would be stored with every run. Put it in an environment variable, and write \${NAME}.`,
+    ),
+  );
 }
 
 function checkVariable(path: Path, name: string | undefined): Mistake[] {

@@ -9,6 +9,8 @@ const weight = z.number().nonnegative().default(1);
 const duration = z.string().regex(/^\d+(\.\d+)? ?(ms|s|m|h|d)$/, "a duration is a number and a unit, such as 10m");
 /** Text, or the path of a Markdown file beside the crew or under Quorate's `prompts/`. Loaded crews hold the text. */
 const prompt = z.string().min(1);
+/** HTTP headers. `${NAME}` in a value stands for that environment variable, so that no key is stored. */
+const headers = z.record(z.string(), z.string()).optional();
 const action = z.enum(["accept", "stop", "ask", "reject"]);
 
 const input = z.strictObject({
@@ -28,6 +30,8 @@ const agent = z.strictObject({
   apiKeyEnv: z.string().optional(),
   temperature: z.number().min(0).max(2).optional(),
   maxOutputTokens: count.optional(),
+  reasoning: z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]).optional(),
+  headers,
   small: z.boolean().optional(),
   contextWindow: z.number().int().positive().optional(),
   /** Names from the crew's `tools` and `mcp`, `SERVER.TOOL` for one tool of a server, or `search`. */
@@ -41,6 +45,7 @@ const mcpServer = z.strictObject({
   /** Variables handed on from the environment, by name, so that no key is stored. */
   env: names,
   url: z.string().optional(),
+  headers,
 });
 
 const requiredSection = z.strictObject({
