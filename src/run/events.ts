@@ -1,3 +1,4 @@
+import type { StageRanking } from "../ledger/ranking.js";
 import type { Attempt, Ballot, ExitReason, Feedback, Scores, Status } from "../ledger/types.js";
 import type { ModelNotice, Usage } from "../models/types.js";
 
@@ -17,6 +18,7 @@ export interface EventData {
   gate: Attempt;
   ballot: Pick<Ballot, "reviewer" | "vote" | "reason">;
   vote: { stage: string; iteration: number; votes: Record<string, Ballot["vote"]>; carried: boolean; scores: Scores };
+  ranking: Omit<StageRanking, "candidates">;
   rollback: { from: string; to: string; reason: string };
   "iteration:complete": { stage: string; iteration: number; versionId: string; changes: number };
   "convergence:detected": { score: number; iterations: number };

@@ -192,12 +192,18 @@ export class RunSession implements GraphSession {
     return { tools: this.tools?.of(agent) ?? [], maxCalls: agents[agent]?.maxToolCalls ?? 0, run };
   }
 
-  async once<T>({ step }: Ledger, name: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async once<T>(
+    { step }: Pick<Ledger, "step">,
+    name: string,
+    work: (signal: AbortSignal) => T | Promise<T>,
+  ): Promise<T> {
     const key = `${step}:once:${hash(name)}`;
     const known = await this.store.findCall(this.run.id, key);
     if (known) return JSON.parse(known.reply);
     const started = Date.now();
-    const result = await work(this.signal);
+    const pending = work(this.signal);
+    if (!(pending instanceof Promise)) return pending;
+    const result = await pending;
     this.signal.throwIfAborted();
     const call = {
       key,
