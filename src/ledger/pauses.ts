@@ -14,6 +14,8 @@ const ADVICE: Partial<Record<Pause["reason"], string>> = {
   no_model: "Resume with a model.",
 };
 
+export const BEFORE_WRITING = "Nothing is written yet. Is there anything that the writer should know first?";
+
 export function openPause(
   ledger: Ledger,
   reason: Pause["reason"],
