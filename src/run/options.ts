@@ -1,6 +1,6 @@
 import type { Crew, Inputs } from "../crew/crew.js";
 import type { Decision } from "../ledger/types.js";
-import type { ModelSettings, Price } from "../models/types.js";
+import type { ModelOptions, Price } from "../models/types.js";
 import type { RunResult } from "../report/result.js";
 import type { RunEvent } from "./events.js";
 
@@ -16,9 +16,7 @@ export interface StoreOption {
 }
 
 /** What may be set when a run starts, and again each time that it resumes. */
-export interface DriveOptions
-  extends StoreOption,
-    Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "small" | "contextWindow"> {
+export interface DriveOptions extends StoreOption, ModelOptions {
   /** Overrides the crew's `editing`. The default is QUORATE_EDITING. */
   editing?: "document" | "sections";
   /** The most words that the document may have. */
@@ -28,7 +26,7 @@ export interface DriveOptions
   timeout?: string;
   maxTokens?: number;
   maxCost?: number;
-  /** By model name. The default is the JSON in QUORATE_PRICES. */
+  /** By model name, on top of the built-in table. The default is the JSON in QUORATE_PRICES. */
   prices?: Record<string, Price>;
   /** Pause for a person before the writing and after every iteration; false turns a crew's pauses off. */
   pause?: boolean;
@@ -85,9 +83,7 @@ export interface ForkOptions extends ResumeOptions {
   thresholds?: Record<string, number>;
 }
 
-export interface ScoreOptions
-  extends Omit<Material, "input">,
-    Pick<DriveOptions, "model" | "baseUrl" | "apiKey" | "small" | "signal"> {
+export interface ScoreOptions extends Omit<Material, "input">, ModelOptions, Pick<DriveOptions, "signal"> {
   /** The default is `pid`. */
   crew?: string | Crew;
   /** Ask the panel too. */

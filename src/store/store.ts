@@ -1,7 +1,7 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph-checkpoint";
 import type { Inputs } from "../crew/crew.js";
 import type { Decision, ExitReason, Scores, Status } from "../ledger/types.js";
-import type { CallRecord, Price, Usage } from "../models/types.js";
+import type { CallRecord, ModelOptions, Price, Usage } from "../models/types.js";
 import type { RunEvent } from "../run/events.js";
 
 /** What a run was told to do. It never holds a key. */
@@ -11,6 +11,10 @@ export interface RunSettings {
   baseUrl?: string;
   small?: boolean;
   contextWindow?: number;
+  maxOutputTokens?: number;
+  reasoning?: ModelOptions["reasoning"];
+  /** A value is kept only if it names a variable. */
+  headers?: Record<string, string>;
   editing?: "document" | "sections";
   words?: number;
   maxIterations?: number;
