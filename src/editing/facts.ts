@@ -1,46 +1,22 @@
+import type { Line } from "../document/lines.js";
 import { readLines } from "../document/lines.js";
 import { withoutMarkers } from "../document/markers.js";
 import { comparable } from "../document/plain-text.js";
+import { amountReader, impliedUnit } from "./facts/amounts.js";
+import { readDates } from "./facts/dates.js";
+import type { Fact } from "./facts/fact.js";
+import { readLinks, readNames } from "./facts/names.js";
+import { inFigures, withStatisticsInDigits } from "./facts/spelt-out.js";
 
-/** What an edit may neither drop nor make up. */
-export interface Fact {
-  kind: "figure" | "link" | "row" | "code";
-  /** Equal for two spellings of one fact, such as "1,200" and "1200". */
-  key: string;
-  text: string;
-}
+export type { Fact };
 
-const LINK = /https?:\/\/[^\s<>()[\]"'`|]{1,2000}|(?<=\]\()[^\s()#][^\s()]{0,2000}/g;
-const FIGURE =
-  /(?<![\w#.]|\w#|[A-Z]-|\d,)(\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,20})((?:\.\d{1,10}){0,3})( ?(?:%|per ?cent\b)|(?:[kKMB]|bn| (?:thousand|million|billion))\b)?/g;
-const LABEL = /\b(?:step|phase|task|section|stage|part|milestone|story|option|item|wave|figure|table|tier)s? $/i;
-const PLACEHOLDER = /\{\{[^{}]{0,200}\}\}|(?<!\])\[[^[\]]{1,300}\](?![([:])|\b(?:TBD|TODO|TBC)\b/g;
-const SCALE: Record<string, number> = { k: 1e3, t: 1e3, m: 1e6, b: 1e9 };
-const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const NUMBER_WORD = new RegExp(`\\b(?:${NUMBER_WORDS.join("|")})\\b`, "gi");
+const PLACEHOLDER = /\{\{[^{}]{0,200}\}\}|(?<!\])\[(?![xX]\])[^[\]]{1,300}\](?![([:])|\b(?:TBD|TODO|TBC)\b/g;
+const NUMBERING = /^(?:#+ ?\d[\d.]{0,20}|(?:[-*+] )?\d{1,3}[.)](?!\d)|\| ?\d{1,2} ?(?=\|)|[-*+>] )/;
+const TICKED = /^(?:[-*+]|\d{1,3}[.)]) +\[[xX]\] +(.+)/;
 
-/** The facts that a text states. Ids, list numbers and marked text are not facts. */
+/** The facts that a text states. List numbers, comments and marked text hold none. */
 export function factsOf(text: string): Fact[] {
-  const facts: Fact[] = [];
-  let code: string[] = [];
-  const endCode = (): void => {
-    if (code.length > 0) facts.push({ kind: "code", key: `code:${code.join("\n")}`, text: code[0] ?? "" });
-    code = [];
-  };
-  for (const line of readLines(withoutMarkers(text))) {
-    if (line.kind === "code") {
-      if (line.text) code.push(line.text);
-      continue;
-    }
-    endCode();
-    if (line.kind === "fence" || line.kind === "comment") continue;
-    if (line.kind === "row") facts.push(...rowOf(line.text));
-    const stated = line.text.replace(/^(?:#+ ?\d[\d.]{0,20}|(?:[-*+] )?\d{1,3}[.)](?!\d)|\| ?\d{1,2} ?\|)/, "");
-    // One line can hold more figures than a call can take arguments.
-    for (const fact of inlineFacts(stated)) facts.push(fact);
-  }
-  endCode();
-  return facts;
+  return factsIn(statedLines(text), withStatisticsInDigits);
 }
 
 /** The same, leaving out what stands in a template's placeholders. */
@@ -55,37 +31,94 @@ export function withoutPlaceholders(text: string): string {
     .join("");
 }
 
-/** The keys of all that a text can vouch for: its facts, figures in its code, and small numbers in words. */
-export function vouchedBy(text: string): Set<string> {
-  const stated = withoutMarkers(text);
-  const words = (stated.match(NUMBER_WORD) ?? []).map((word) => `figure:${NUMBER_WORDS.indexOf(word.toLowerCase())}`);
-  const code = /```|~~~/.test(stated) ? readLines(stated).filter(({ kind }) => kind === "code") : [];
-  const facts = [...factsOf(stated), ...code.flatMap((line) => inlineFacts(line.text))];
-  const paths = facts.flatMap(({ key }) => /^link:[^/]+\.[^/]+(\/.+)/.exec(key)?.[1] ?? []);
-  return new Set([...facts.map((fact) => fact.key), ...words, ...paths.map((path) => `link:${path}`)]);
-}
-
-function inlineFacts(text: string): Fact[] {
-  const facts: Fact[] = [];
-  const rest = text.replace(LINK, (found) => {
-    const link = found.replace(/[.,;:!?*_]{1,5}$/, "");
-    facts.push({ kind: "link", key: `link:${link.replace(/^https?:\/\/(www\.)?|\/$/g, "")}`, text: link });
-    return " ";
-  });
-  for (const match of rest.matchAll(FIGURE)) {
-    const [found, whole = "", fraction = "", unit = ""] = match;
-    if (!unit && LABEL.test(rest.slice(Math.max(0, match.index - 12), match.index))) continue;
-    const digits = whole.replaceAll(",", "") + fraction;
-    const percent = /%|cent/.test(unit);
-    const value = Number(digits) * (percent ? 1 : (SCALE[unit.trim().charAt(0).toLowerCase()] ?? 1));
-    const key = Number.isNaN(value) ? digits : Number(value.toPrecision(15));
-    facts.push({ kind: "figure", key: `figure:${key}${percent ? "%" : ""}`, text: found });
+/** All that a text can vouch for: its facts, those in its code, and those that it spells out. */
+export function vouchedFacts(text: string): Fact[] {
+  const lines = statedLines(text);
+  const facts = factsIn(lines, (line) => line);
+  for (const line of lines) {
+    const spelt = inFigures(line.text);
+    if (line.kind === "code" || spelt !== line.text) readLine(spelt, undefined, (fact) => facts.push(fact));
   }
   return facts;
 }
 
-/** A row is known by its first cell, so that its other cells may be filled in or reworded. */
-function rowOf(text: string): Fact[] {
-  const first = text.split("|").map(comparable).find(Boolean);
-  return first ? [{ kind: "row", key: `row:${first}`, text }] : [];
+/** The keys of the same. */
+export function vouchedBy(text: string): Set<string> {
+  const keys = new Set<string>();
+  for (const { key, holds = [] } of vouchedFacts(text)) for (const each of [key, ...holds]) keys.add(each);
+  return keys;
+}
+
+export function cellsOfRow(row: string): string[] {
+  return row
+    .replace(/^\||\|$/g, "")
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+}
+
+/** A text's lines without what a reader would not see, or would not take as fact. */
+export function statedLines(text: string): Line[] {
+  const stated = withoutMarkers(text);
+  const lines = readLines(stated).filter(({ kind }) => kind !== "comment");
+  if (!stated.includes("<!--")) return lines;
+  let isHidden = false;
+  return lines.map((line) => {
+    if (line.kind === "blank") isHidden = false;
+    if (line.kind === "code") return line;
+    const shown = line.text.split(/(<!--|-->)/).filter((part) => {
+      if (part === "<!--") isHidden = true;
+      const wasHidden = isHidden;
+      if (part === "-->") isHidden = false;
+      return !wasHidden;
+    });
+    return { ...line, text: shown.join(" ").trim() };
+  });
+}
+
+function factsIn(lines: readonly Line[], prepare: (line: string) => string): Fact[] {
+  const facts: Fact[] = [];
+  const add = (fact: Fact): number => facts.push(fact);
+  let code: string[] = [];
+  let units: (string | undefined)[] = [];
+  const endCode = (): void => {
+    if (code.length > 0) add({ kind: "code", key: `code:${code.join("\n")}`, text: code[0] ?? "" });
+    code = [];
+  };
+  for (const [index, { kind, text }] of lines.entries()) {
+    if (kind === "code") {
+      if (text) code.push(text);
+      continue;
+    }
+    endCode();
+    if (kind === "blank") units = [];
+    if (kind === "fence" || kind === "blank" || kind === "rule") continue;
+    const task = TICKED.exec(text)?.[1];
+    if (task) add({ kind: "tick", key: `tick:${comparable(task)}`, text: task });
+    const stated = prepare(text.replace(NUMBERING, ""));
+    if (kind !== "row" && !text.startsWith("|")) {
+      readLine(stated, undefined, add);
+      continue;
+    }
+    // A row is known by its first cell, so that its other cells may be filled in or reworded.
+    const cells = cellsOfRow(stated);
+    const first = cells.map(comparable).find(Boolean);
+    if (lines[index + 1]?.kind === "rule") units = cells.map(impliedUnit);
+    else if (first) add({ kind: "row", key: `row:${first}`, text });
+    for (const [column, cell] of cells.entries()) {
+      const isBare = /^[\d.,]+$/.test(cell);
+      readLine(cell, isBare ? units[column] : undefined, (fact) =>
+        add(isBare ? { ...fact, holds: [...(fact.holds ?? []), `cell:${fact.value}`] } : fact),
+      );
+    }
+  }
+  endCode();
+  return facts;
+}
+
+function readLine(line: string, unit: string | undefined, add: (fact: Fact) => void): void {
+  const plain = /[^ -~]/.test(line)
+    ? line.replace(/[０-９．，]/g, (char) => (char === "，" ? char : char.normalize("NFKC")))
+    : line;
+  const rest = [readLinks, readDates, readNames].reduce((text, read) => read(text, add), plain);
+  if (/\d/.test(rest)) amountReader(unit)(rest.replace(/\*+|(?<![a-z\d])_+|_+(?![a-z\d])|\\(?=[$<>])/gi, ""), add);
 }

@@ -3,6 +3,7 @@ import { withoutMarkers } from "../document/markers.js";
 import { comparable, wordsOf } from "../document/plain-text.js";
 import type { Target } from "../document/target.js";
 import { isCodeFile, isFrontMatter } from "../document/target.js";
+import { keptIn, lostColumns } from "./facts/kept.js";
 import { authorsFacts, type Fact, factsOf, vouchedBy, withoutPlaceholders } from "./facts.js";
 
 export interface ProposedEdit {
@@ -35,8 +36,15 @@ export interface Verdict {
 export const ELISION =
   /(?:\b(?:rest|remainder|remaining|other) (?:of (?:the|this) )?(?:section|document|text|content)s?\b[^.\n]{0,40}|(?:^\W{0,6}|[[(])(?:the )?(?:rest|remainder|everything else) (?:is |left )?|[[(](?:remaining|other) \w+ )\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same)|[[(<](?:\.{3}|…)? ?(?:unchanged|same as (?:above|before)|existing (?:content|text)|content continues|truncated)|^[ \t]*\[(?:\.{3}|…)\][ \t]*$/im;
 export const CHATTER =
-  /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new|draft)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai\b|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
-export const FACT_NAMES = { figure: "figure", link: "link", row: "table row", code: "code block" };
+  /^(?:sure|certainly|of course|okay)[,!]|^here(?: is|'s| are) (?:the|your|an?|my) (?:\w+ )?(?:revised|updated|rewritten|improved|new|draft)\b|<\/?(?:think|thinking|reasoning|document|section)>|\bas an ai(?: language model| assistant)?,|^let me know if|^i hope this helps|^i(?: have|'ve) (?:revised|updated|rewritten)/im;
+export const FACT_NAMES = {
+  figure: "figure",
+  link: "link",
+  name: "name",
+  row: "table row",
+  code: "code block",
+  tick: "ticked task",
+};
 /** Below this many words, halving a section is ordinary editing. */
 export const SHORT_SECTION = 16;
 const MOST_SEARCH = 1e9;
@@ -59,7 +67,21 @@ export function guardEdits(edits: readonly ProposedEdit[], rules: GuardRules): V
 
 /** The figures and links in a text that no source holds. */
 export function inventedIn(text: string, isKnown: (key: string) => boolean): Fact[] {
-  return factsOf(text).filter((fact) => (fact.kind === "figure" || fact.kind === "link") && !isKnown(fact.key));
+  return factsOf(text).filter(
+    ({ kind, key, orKey }) => (kind === "figure" || kind === "link") && !isKnown(key) && !(orKey && isKnown(orKey)),
+  );
+}
+
+/** Tasks that `after` shows as done, and `before` does not. An example in a first draft is none. */
+export function newlyTicked(before: string, after: string): Fact[] {
+  if (!/\[x\]/i.test(after) || !before.includes("[ ]")) return [];
+  const wasTicked = keptIn(before);
+  return factsOf(after).filter((fact) => fact.kind === "tick" && !wasTicked(fact));
+}
+
+/** Whether one of the passages that may go names this. */
+export function isQuoted(text: string, quotes: true | readonly string[]): boolean {
+  return quotes === true || quotes.some((quote) => ` ${comparable(quote)} `.includes(` ${comparable(text)} `));
 }
 
 /** For a heading, which can be neither refused nor marked. */
@@ -83,6 +105,16 @@ function checkEdit(edit: ProposedEdit, others: readonly ProposedEdit[], rules: G
   const permitted = edit.mayRemove === true ? undefined : removable(edit.before, edit.mayRemove);
   const lost = missing.filter((fact) => permitted && !permitted.has(fact.key));
   if (lost.length > 0) reasons.push(`It drops the author's ${list(lost)}. Keep each exactly as written.`);
+
+  if (permitted && !edit.isEmpty) {
+    const after = [edit, ...others].map((each) => each.after).join("\n\n");
+    const columns = lostColumns(withoutPlaceholders(edit.before), after).filter(
+      ({ heading }) => !isQuoted(heading, edit.mayRemove),
+    );
+    for (const { heading } of columns) reasons.push(`It drops the table's column “${heading}”. Keep it.`);
+  }
+  const ticked = newlyTicked(edit.before, edit.after);
+  if (permitted && ticked.length > 0) reasons.push(`It ticks a task that the author had not: “${ticked[0]?.text}”.`);
 
   const isKnown = (key: string): boolean => rules.isKnown(key) || keysOf(edit).before.has(key);
   const invented = [edit.headings ?? "", edit.after].flatMap((text) => inventedIn(text, isKnown));
@@ -109,10 +141,10 @@ function faultsOfForm({ before, after, target }: ProposedEdit): string[] {
 
 function missingFacts(edit: ProposedEdit, others: readonly ProposedEdit[], rules: GuardRules): Fact[] {
   if (edit.isEmpty) return [];
-  const kept = keysOf(edit).after;
+  const isKept = keptIn(edit.after);
   const moved = (key: string): boolean =>
     others.some((other) => keysOf(other).after.has(key) && !keysOf(other).before.has(key));
-  return authorsFacts(edit.before).filter(({ key }) => !kept.has(key) && rules.isAuthors(key) && !moved(key));
+  return authorsFacts(edit.before).filter((fact) => !isKept(fact) && rules.isAuthors(fact.key) && !moved(fact.key));
 }
 
 /** The facts inside the quoted passages, and the rows that they name. */
@@ -120,14 +152,15 @@ function removable(before: string, quotes: string[]): Set<string> {
   const found = quotes.filter((quote) => comparable(quote) && comparable(before).includes(comparable(quote)));
   const blocks = factsOf(before).filter(
     ({ kind, text }) =>
-      (kind === "row" || kind === "code") && found.some((quote) => comparable(quote).includes(comparable(text))),
+      ["row", "code", "tick"].includes(kind) && found.some((quote) => comparable(quote).includes(comparable(text))),
   );
   return new Set([...found.flatMap((quote) => [...vouchedBy(quote)]), ...blocks.map((fact) => fact.key)]);
 }
 
 function shrinks(edit: ProposedEdit, others: readonly ProposedEdit[]): boolean {
   const stated = withoutMarkers(edit.after);
-  if (edit.isEmpty || edit.mayRemove === true || stated.length > edit.before.length * 0.9) return false;
+  if (edit.isEmpty || edit.mayRemove === true || (stated.length > edit.before.length * 0.9 && !stated.includes("<!--")))
+    return false;
   const elsewhere = [...edit.mayRemove, ...others.map((other) => other.after)];
   const [whole, excused] = [
     new Set(elsewhere.flatMap((text) => text.split("\n")).map(comparable)),
@@ -142,7 +175,8 @@ function shrinks(edit: ProposedEdit, others: readonly ProposedEdit[]): boolean {
     .filter((line) => !whole.has(line) && !searched.some((text) => text.includes(line)))
     .map((line) => quotes.reduce((rest, quote) => rest.replace(quote, ""), line));
   const words = wordsOf(owed.join(" ")).length;
-  return words >= SHORT_SECTION && wordsOf(stated).length * 2 < words;
+  const left = wordsOf(stated.replace(/<!--.*?-->/gs, "")).length;
+  return words >= (edit.after.trim() && left === wordsOf(stated).length ? SHORT_SECTION : 4) && left * 2 < words;
 }
 
 function textsOf(facts: Fact[]): string[] {

@@ -1,4 +1,4 @@
-import type { Requirement } from "../crew/crew.js";
+import type { Requirement, Subject } from "../crew/crew.js";
 import type { RequiredSection } from "../crew/schema.js";
 import { plainText } from "../document/plain-text.js";
 import { joinSections, type Section, slug, splitSections, subtree } from "../document/sections.js";
@@ -76,6 +76,32 @@ export function fillOf(requirement: Requirement, sections: readonly Section[]): 
   const statements = statementsFor(requirement, sections);
   if (saysEnough(statements, !requirement.evidence, requirement.title)) return "filled";
   return statements.some(({ asks }) => asks) ? "question" : "empty";
+}
+
+/** The text of each required section that has a heading, but in which the analyst found nothing. It fills nothing. */
+export function unservedText(
+  { required, sections }: Pick<Subject, "required" | "sections">,
+  mapping: Record<string, string[]>,
+): Record<string, string> {
+  const unserved = required.filter(({ key, sections: ids }) => own(mapping, key)?.length === 0 && ids.length > 0);
+  return Object.fromEntries(
+    unserved.map(({ key, sections: ids }) => [key, joinSections(sections.filter(({ id }) => ids.includes(id)))]),
+  );
+}
+
+/** A template's section also goes by the names of the crew's section that it alone stands for. */
+export function withKnownHeadings(
+  template: Record<string, RequiredSection>,
+  crew: Record<string, RequiredSection>,
+): Record<string, RequiredSection> {
+  const sections = { ...template };
+  for (const { title, headings } of Object.values(crew)) {
+    const match = headingMatcher([title, ...headings]);
+    const [only, ...others] = Object.entries(sections).filter(([, each]) => match(readHeading(each.title)) > 0);
+    if (only && others.length === 0)
+      sections[only[0]] = { ...only[1], headings: [...only[1].headings, title, ...headings] };
+  }
+  return sections;
 }
 
 /** A template's main headings become the required sections, and the text under each its guidance. */

@@ -45,6 +45,7 @@ export function beginStage(ledger: Ledger, stage: string): void {
   ledger.mapping = {};
   ledger.evidence = [];
   ledger.reading = undefined;
+  ledger.unserved = undefined;
   clearAttempt(ledger);
 }
 
@@ -53,6 +54,7 @@ export function clearAttempt(ledger: Ledger): void {
   ledger.tried = false;
   ledger.refusals = [];
   ledger.draft = undefined;
+  ledger.contest = undefined;
 }
 
 /** Goes back to the input and the user's own sources. The record of decisions stays. */
@@ -61,6 +63,7 @@ export function restart(ledger: Ledger, stage: string, brief: string): void {
   ledger.brief = brief;
   ledger.versions = [];
   ledger.rounds = [];
+  ledger.rankings = undefined;
   ledger.attempts = [];
   ledger.feedback = [];
   ledger.questions = [];

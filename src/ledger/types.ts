@@ -1,4 +1,5 @@
 import type { Priority, Source } from "../crew/crew.js";
+import type { Contest, StageRanking } from "./ranking.js";
 
 export type Status = "queued" | "running" | "waiting" | "accepted" | "stopped" | "rejected" | "failed";
 
@@ -160,6 +161,8 @@ export interface Version {
   scoresIfAccepted?: Scores;
   /** Whether the panel chose it over the best version before it, where their scores were close. */
   preferred?: boolean;
+  /** For a candidate: the hash of the feedback and questions as it left them. */
+  notes?: string;
   /** The sums behind its new figures, which code has checked. */
   sums?: Sum[];
   supports?: Support[];
@@ -298,7 +301,11 @@ export type Decision = { at?: string } & (
       type: "approve" | "revise" | "answer";
       feedback?: FeedbackInput;
       answers?: Record<string, string>;
+      /** By question: the author's own words for the whole sentence that takes the answer. */
+      wording?: Record<string, string>;
       undo?: string[];
+      /** The version of the candidate to go on with, where the panel left the choice to a person. */
+      choose?: string;
     }
   | { type: "reject"; reason?: string }
   | { type: "edit"; text: string; files?: Record<string, string> }
@@ -352,6 +359,8 @@ export interface Ledger {
   rounds: Round[];
   attempts: Attempt[];
   draft?: PendingDraft;
+  contest?: Contest;
+  rankings?: StageRanking[];
   reading?: Reading;
   /** Edits that the guards refused in the last try. */
   refusals: Refusal[];
@@ -360,6 +369,8 @@ export interface Ledger {
   sources: SourceRef[];
   /** The analyst's work: section ids by required section, and quotes from the sources. */
   mapping: Record<string, string[]>;
+  /** By required section, the input's text that the analyst found to say nothing, such as a template's guidance. */
+  unserved?: Record<string, string>;
   evidence: { for: string; quote: string; source: string }[];
   settled: Record<string, "waived" | "unknown">;
   /** The accepted version of each finished stage. */

@@ -92,9 +92,7 @@ export function describeOrigin({ origin, citation, formula }: Claim): string {
 }
 
 function figuresIn(text: string): Map<string, string> {
-  const facts = factsOf(withoutMarkers(text)).filter(
-    ({ kind, text }) => !["row", "code", "link"].includes(kind) && /\d/.test(text),
-  );
+  const facts = factsOf(withoutMarkers(text)).filter(({ kind }) => kind === "figure");
   return new Map(facts.map(({ key, text }) => [key, text]));
 }
 

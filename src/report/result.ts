@@ -1,4 +1,5 @@
 import type { Priority } from "../crew/crew.js";
+import type { StageRanking } from "../ledger/ranking.js";
 import type {
   Attempt,
   Ballot,
@@ -56,7 +57,7 @@ export interface Pending extends Pause {
   convergence?: Convergence;
 }
 
-export interface RunResult {
+export interface RunResult<Data = unknown> {
   runId: string;
   crew: string;
   title: string;
@@ -69,6 +70,10 @@ export interface RunResult {
   /** The best version, and its text. */
   version: string | null;
   text: string;
+  /** The data of that version if it is a record, or else of the last record that was accepted. */
+  data: Data | null;
+  /** The votes between candidates. */
+  rankings: StageRanking[];
   /** As it is written, and if its proposals are accepted. */
   scores: Scores;
   scoresIfAccepted: Scores;

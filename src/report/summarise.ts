@@ -37,6 +37,9 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
   const text = artifact ? mainText(artifact) : "";
   const sources = traced && stage?.artifact !== "record" ? await stored.sources() : undefined;
   const line = lineage(ledger, version?.id ?? null);
+  const record = ledger.versions.findLast(
+    (each) => ledger.accepted[each.stage] === each.id && crew.stages[each.stage]?.artifact === "record",
+  );
   const isOpen = ["waiting", "stopped", "rejected"].includes(run.status);
   return {
     runId: run.id,
@@ -49,6 +52,8 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
     iterations: ledger.iteration,
     version: version?.id ?? null,
     text,
+    data: artifact?.data ?? (record && (await stored.artifact(record)).data) ?? null,
+    rankings: ledger.rankings ?? [],
     scores,
     scoresIfAccepted: version ? steeringScores(version) : {},
     judged: version?.judged ?? false,
@@ -106,7 +111,10 @@ function pendingOf(
   if (!ledger.pause) return null;
   const line = lineage(ledger, version?.id ?? null);
   const seen = ledger.decisions.at(-1)?.version;
-  const start = line.findIndex((each) => (each.id === seen && each !== version) || each.author === "input");
+  // What a person did themselves is not put to them again.
+  const start = line.findIndex(
+    (each) => (each.id === seen && each !== version) || each.author === "input" || each.author === "user",
+  );
   return {
     ...ledger.pause,
     questions,

@@ -8,7 +8,7 @@ import type { Warn } from "../document/decode.js";
 import { decode, readBytes } from "../document/decode.js";
 import { checkText, readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
-import { requirementsFromTemplate } from "../evaluation/requirements.js";
+import { requirementsFromTemplate, withKnownHeadings } from "../evaluation/requirements.js";
 import { withoutHistory } from "../report/history-table.js";
 import { isSearched } from "../sources/select-passages.js";
 import type { Material } from "./options.js";
@@ -93,7 +93,7 @@ export async function withTemplate(
   const { sections, guidance } = requirementsFromTemplate(mainText((await readDocument(path, warn)).artifact));
   if (Object.keys(sections).length === 0)
     throw new QuorateError("invalid_input", `The template ${path} has no headings.`);
-  return { stage: { ...stage, sections }, guidance };
+  return { stage: { ...stage, sections: withKnownHeadings(sections, stage.sections) }, guidance };
 }
 
 async function readAs(input: NonNullable<Material["input"]>, stage: Stage, warn: Warn): Promise<Input> {

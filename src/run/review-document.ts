@@ -4,7 +4,7 @@ import { describeReading, quoted } from "../agents/material.js";
 import type { Source, Subject } from "../crew/crew.js";
 import { trueResultOf } from "../editing/revision/sums.js";
 import { assess } from "../evaluation/assess.js";
-import { mapRequirements } from "../evaluation/requirements.js";
+import { mapRequirements, unservedText } from "../evaluation/requirements.js";
 import { computeScores, targetsOf } from "../evaluation/scores.js";
 import { MOST_QUESTIONS } from "../ledger/questions.js";
 import { objectionsOf } from "../report/for-the-author.js";
@@ -34,7 +34,13 @@ export async function reviewDocument(
   const guidance = Object.fromEntries(
     read.required.flatMap(({ key, guidance }) => (guidance ? [[key, guidance]] : [])),
   );
-  const subject = { ...read, required: mapRequirements(read.sections, stage.sections, { mapping, guidance }) };
+  const subject = {
+    ...read,
+    required: mapRequirements(read.sections, stage.sections, {
+      mapping,
+      guidance: { ...unservedText(read, mapping), ...guidance },
+    }),
+  };
 
   const faults = audited ? faultsOf(audited, subject.sources, warnings) : [];
   const conflicts = locateConflicts(subject.sources, audited?.conflicts ?? []);

@@ -9,6 +9,8 @@ import type { Emit } from "./events.js";
 export interface Session {
   crew: Crew;
   settings: RunSettings;
+  /** Aborts when the run halts. */
+  signal: AbortSignal;
   emit: Emit;
   warn(message: string): void;
   /** Stores a value by its hash. What `get` returns is shared: do not change it. */
@@ -16,8 +18,8 @@ export interface Session {
   get<T>(hash: string): Promise<T>;
   speaker(agent: string, ledger: Ledger): Promise<Speaker>;
   toolbox(agent: string, ledger: Ledger): Promise<Toolbox>;
-  /** Work with side effects, whose JSON result a resumed step gets from the journal. */
-  once<T>(ledger: Ledger, name: string, work: (signal: AbortSignal) => Promise<T>): Promise<T>;
+  /** Work with side effects, whose JSON result a resumed step gets from the journal, if it was a promise's. */
+  once<T>(at: Pick<Ledger, "step">, name: string, work: (signal: AbortSignal) => T | Promise<T>): Promise<T>;
   /** Counts a model's error and returns its message. Throws any other error, and at the crew's error threshold. */
   recordError(agent: string, error: unknown): string;
 }

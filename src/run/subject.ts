@@ -10,10 +10,12 @@ import type { Session } from "./session.js";
 
 const vouched = new WeakMap<Source, Set<string>>();
 
-export function stageOf({ crew }: Pick<Session, "crew">, ledger: Pick<Ledger, "stage">): Stage {
+/** While a candidate is drafted, its author stands in for the stage's agent. */
+export function stageOf({ crew }: Pick<Session, "crew">, ledger: Pick<Ledger, "stage" | "contest">): Stage {
   const stage = crew.definition.stages[ledger.stage];
   if (!stage) throw new Error(`The crew has no stage ${ledger.stage}.`);
-  return stage;
+  const agent = ledger.contest?.queue[0]?.agent;
+  return agent ? { ...stage, agent } : stage;
 }
 
 export function artifactOf(session: Session, version: Version): Promise<Artifact> {
@@ -43,7 +45,11 @@ export async function subjectOf(session: Session, ledger: Ledger, artifact: Arti
     text: mainText(artifact),
     artifact,
     sections,
-    required: mapRequirements(sections, stageOf(session, ledger).sections, { mapping, settled, guidance }),
+    required: mapRequirements(sections, stageOf(session, ledger).sections, {
+      mapping,
+      settled,
+      guidance: { ...ledger.unserved, ...guidance },
+    }),
     inputs,
     sources: await sourcesOf(session, ledger),
     records: await recordsOf(session, ledger),

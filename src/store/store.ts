@@ -26,6 +26,8 @@ export interface RunSettings {
   /** A person is at hand, so the analyst's questions come first. */
   attended?: boolean;
   unattended?: boolean;
+  /** Only the author's review ends the run, as with one started in the studio. */
+  review?: boolean;
   /** Absolute paths. */
   input?: string;
   out?: string;

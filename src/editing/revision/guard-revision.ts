@@ -2,19 +2,19 @@ import type { Artifact } from "../../document/artifact.js";
 import { mainText } from "../../document/artifact.js";
 import type { Marker } from "../../document/markers.js";
 import { findMarkers, withoutInlineMarkers, withoutMarkers } from "../../document/markers.js";
-import type { Passage } from "../../document/passages.js";
 import { passagesOf } from "../../document/passages.js";
-import { comparable, countWords, coverage, wordsOf } from "../../document/plain-text.js";
+import { countWords } from "../../document/plain-text.js";
 import { sectionsOf } from "../../document/sections.js";
 import { isCodeFile, isFileSection } from "../../document/target.js";
 import { MOST_PROPOSALS, MOST_QUESTIONS, questionKey } from "../../ledger/questions.js";
 import type { Fault, Sum } from "../../ledger/types.js";
 import type { Fact } from "../facts.js";
-import { authorsFacts, vouchedBy, withoutPlaceholders } from "../facts.js";
+import { vouchedBy, withoutPlaceholders } from "../facts.js";
 import type { GuardRules } from "../guards.js";
 import { CHATTER, ELISION, FACT_NAMES, inventedIn, SHORT_SECTION } from "../guards.js";
 import type { Block } from "./blocks.js";
 import { blocksNotIn, blocksOf } from "./blocks.js";
+import { emptiedSections, inContext, isIn, lossesOf } from "./losses.js";
 import { checkSums } from "./sums.js";
 
 export interface RevisionRules extends GuardRules {
@@ -40,9 +40,6 @@ export interface Guarded {
   harmful: boolean;
 }
 
-/** A row with this share of its words in one passage of the new text was reworded, and not lost. */
-const REWORDED_ROW = 0.6;
-
 /** What code can say against a revision. The document is taken whole, so a fact that moved is not lost. */
 export function guardRevision(before: Artifact, after: Artifact, rules: RevisionRules): Guarded {
   const [old, now] = [blocksOf(before), blocksOf(after)];
@@ -50,29 +47,8 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
   const [oldText, newText] = [proseOf(before), proseOf(after)];
   const freshProse = fresh.filter(isProse).map(({ text }) => text);
 
-  const kept = vouchedBy(gone.length > 0 ? withoutInlineMarkers(newText) : "");
-  const rewordings = freshProse.flatMap(passagesOf).map(({ text }) => new Set(wordsOf(withoutMarkers(text))));
-  const isReworded = ({ kind, text }: Fact): boolean =>
-    kind === "row" && rewordings.some((words) => coverage(text, words) >= REWORDED_ROW);
-  const missing = gone
-    .filter(isProse)
-    .flatMap(({ text }) => passagesOf(text))
-    .flatMap((passage) =>
-      authorsFacts(passage.kind === "row" ? `| ${passage.text}` : passage.text)
-        .filter((fact) => !kept.has(fact.key) && rules.isAuthors(fact.key) && !isReworded(fact))
-        .map((fact) => ({ fact, passage })),
-    );
-  const isPermitted = ({ fact, passage }: (typeof missing)[number]): boolean =>
-    rules.permitted.some((quote) => covers(quote, fact, passage));
-  const lost = missing
-    .filter((each) => !isPermitted(each))
-    .map(
-      ({ fact, passage }): Fault => ({
-        kind: "lost",
-        message: `It drops the author's ${FACT_NAMES[fact.kind]} “${fact.text.slice(0, 80)}”. Keep it as written, outside brackets.`,
-        was: passage.text,
-      }),
-    );
+  const goneProse = gone.filter(isProse).map(({ text }) => text);
+  const { lost, removed } = lossesOf(goneProse, freshProse, newText, rules);
 
   let stated: Set<string> | undefined;
   const isGiven = (key: string): boolean => {
@@ -85,7 +61,11 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
   const unsourced = freshProse
     .flatMap(passagesOf)
     .filter(({ proposed }) => !proposed)
-    .flatMap((passage) => inventedIn(passage.text, isKnown).map((fact) => ({ fact, passage })));
+    .flatMap((passage) =>
+      inventedIn(inContext(passage), isKnown)
+        .filter((fact) => isIn(fact, passage))
+        .map((fact) => ({ fact, passage })),
+    );
   const invented = unsourced
     .filter(({ fact }) => rules.invented === "refuse" || sums.wrong.has(fact.key))
     .map(
@@ -101,13 +81,14 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
 
   const harms = [
     ...lost,
+    ...emptiedSections(before, after, rules),
     ...invented,
     ...remarksIn(fresh, old),
     ...faultsOfWhole(before, after, gone.length > 0 && !rules.mayShrink, rules),
   ];
   return {
     faults: [...harms, ...excessOf(before, after, rules)],
-    removed: missing.filter(isPermitted).map(({ fact }) => fact),
+    removed,
     unsourced: unsourced.map(({ fact }) => fact),
     sums: sums.sound,
     harmful: harms.length > 0,
@@ -126,13 +107,6 @@ export function isProse({ file, section }: Block): boolean {
 function proseOf({ main, files }: Artifact): string {
   const prose = Object.entries(files).filter(([path]) => path === main || !isCodeFile({ kind: "file", path }));
   return prose.map(([, text]) => text).join("\n\n");
-}
-
-/** A quote permits the figures and links that it holds, and the row or code block that it is taken from. */
-function covers(quote: string, fact: Fact, passage: Passage): boolean {
-  const [words, whole] = [comparable(quote), comparable(passage.text)];
-  if (!words || !(whole.includes(words) || words.includes(whole))) return false;
-  return fact.kind === "row" || fact.kind === "code" || vouchedBy(quote).has(fact.key);
 }
 
 function remarksIn(fresh: readonly Block[], old: readonly Block[]): Fault[] {

@@ -24,13 +24,15 @@ export interface CheckedSums {
 export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolean): CheckedSums {
   const checked: CheckedSums = { sound: [], keys: new Set(), wrong: new Map() };
   for (const sum of sums) {
-    const [result] = factsOf(sum.result).filter(({ kind }) => kind === "figure");
+    // A result may be given as one end of a range.
+    const figures = factsOf(sum.result).filter(({ kind }) => kind === "figure");
+    const result = figures.find((each) => agrees(resultOf(sum.formula), each)) ?? figures[0];
     if (!result) continue;
     const fault = faultOf(sum.formula, result, (key) => checked.keys.has(key) || isKnown(key));
     if (fault) checked.wrong.set(result.key, `The sum ${sum.formula} = ${sum.result} ${fault}.`);
     else {
       checked.sound.push(sum);
-      checked.keys.add(result.key);
+      for (const key of [result.key, `cell:${result.value}`, ...(result.holds ?? [])]) checked.keys.add(key);
     }
   }
   return checked;
@@ -55,8 +57,8 @@ function resultOf(formula: string): number {
   return Math.abs(evaluate(plainFormula(formula).replace(/([\d.]+)%/g, "($1/100)")));
 }
 
-function agrees(value: number, { key }: Fact): boolean {
-  const stated = Number.parseFloat(key.slice("figure:".length));
+function agrees(value: number, { key, value: signed = Number.NaN }: Fact): boolean {
+  const stated = Math.abs(signed);
   return (key.endsWith("%") ? [value, value * 100] : [value]).some((each) => roundsTo(each, stated));
 }
 

@@ -15,6 +15,15 @@ const ABOUT_THE_DOCUMENT =
 const FILLER =
   /\b(?:lorem ipsum|dolor sit amet|(?:details?|information|content|more) (?:\w+ ){0,2}(?:to (?:follow|come)|will (?:follow|be (?:added|provided)))|(?:be|been) (?:determined|defined|decided|added|written|completed|filled in|addressed|discussed) (?:later|soon|in due course|at a later)|work in progress|(?:placeholder|filler|dummy|sample) (?:text|content)|intentionally left blank)\b/i;
 
+const WRITING_VERBS =
+  "describe|state|explain|summari[sz]e|outline|list|identify|define|provide|specify|include|insert|enter|write|record|capture|document|detail|add|name|note|mention|discuss|give|share|tell|link|attach|estimate|indicate|highlight|clarify|articulate|quantify|cite|consider|think|focus|keep|avoid|use|try|be|make sure|remember|break|map|paste|put|set out|spell out|talk|show|start";
+const INSTRUCTION = new RegExp(
+  `^(?:[^:.]{1,40}: )?(?:(?:for each|if|where|when) [^,]{1,60}, )?(?:\\w+ly |please |also )?(?:${WRITING_VERBS})\\b(?!:| of | is | are )`,
+  "i",
+);
+const DESCRIBES_CONTENT =
+  /^(?:[^:.]{1,40}: )?(?:an?|one|the) (?:[\w-]+,? ){0,3}(?:summary|overview|description|list|statement|explanation|paragraph|sentence)s? (?:of|that|on|about)\b/i;
+
 /** Words that any document could hold. Those under three letters are left out by length. */
 const EMPTY_WORDS = new Set(
   `the and for are but not you all any can has had have was were will would should could must may might shall with that
@@ -38,6 +47,13 @@ export function isGuidance(text: string, inList: boolean): boolean {
   if (ABOUT_THE_DOCUMENT.test(text.slice(0, 400)) && /\byou|\bshould\b/i.test(text)) return true;
   if (!inList && ASKS_AUTHOR.test(start)) return true;
   return MAY_ASK_AUTHOR.test(start) && (!inList || ASKS_AUTHOR.test(start)) && DOCUMENT_PARTS.test(start.slice(0, 80));
+}
+
+/** What could be a template speaking to its author. A real goal can read the same, so it takes the whole text to tell. */
+export function mayAddressAuthor(sentence: string): boolean {
+  const own = sentence.replace(/\((?:e\.g\.|for example|such as)[^()]*\)?|\b(?:e\.g\.|for example|such as).*/gi, "");
+  if (/\d%|[$€£]\d|\d{3}/.test(own)) return false;
+  return INSTRUCTION.test(own) || DESCRIBES_CONTENT.test(own) || /^[^"“]*\byour?\b/i.test(own);
 }
 
 export function isExample(text: string): boolean {

@@ -1,7 +1,7 @@
 import { wordsOf } from "../../document/plain-text.js";
 import type { Section } from "../../document/sections.js";
 import { type Block, readBlocks } from "./blocks.js";
-import { isExample } from "./boilerplate.js";
+import { isExample, mayAddressAuthor } from "./boilerplate.js";
 import { REFERENCE, type Wording, wordingOf } from "./wording.js";
 
 /** A block of the document, read once for all measures. */
@@ -23,6 +23,10 @@ export function statementsBySection(sections: readonly Section[]): ReadonlyMap<s
     sections.flatMap(({ lines }) => lines.flatMap(({ text }) => REFERENCE.exec(text)?.[1]?.toLowerCase() ?? [])),
   );
   const statements = new Map(sections.map((section) => [section.id, readSection(section, references)]));
+  if (isTemplate([...statements.values()])) {
+    for (const each of [...statements.values()].flat())
+      each.sentences = each.sentences.filter(({ text }) => !mayAddressAuthor(text));
+  }
   // A summary may quote the body, so it is the summary that repeats, wherever it stands.
   const all = [...statements.values()].flat();
   dropRepeats([...all.filter((each) => !inSummary(each)), ...all.filter(inSummary)]);
@@ -68,6 +72,17 @@ function readSection(section: Section, references: ReadonlySet<string>): Stateme
     for (const statement of statements) if (statement.kind !== "prose") statement.sentences = [];
   }
   return statements;
+}
+
+/** In a template, most sections hold nothing but questions and instructions. */
+function isTemplate(sections: readonly Statement[][]): boolean {
+  const written = sections.filter((statements) => statements.some(({ text }) => text));
+  const unanswered = written.filter((statements) =>
+    statements.every(
+      ({ sentences }) => sentences.filter(({ text }) => mayAddressAuthor(text)).length * 2 >= sentences.length,
+    ),
+  );
+  return unanswered.length >= 3 && unanswered.length * 2 >= written.length;
 }
 
 function dropRepeats(statements: Statement[]): void {

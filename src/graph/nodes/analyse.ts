@@ -4,6 +4,7 @@ import type { Subject } from "../../crew/crew.js";
 import { documentOf } from "../../document/artifact.js";
 import { targetOf } from "../../evaluation/checklist.js";
 import { sourceQuoted } from "../../evaluation/quotes.js";
+import { unservedText } from "../../evaluation/requirements.js";
 import { raise } from "../../ledger/feedback.js";
 import { ask, MOST_QUESTIONS } from "../../ledger/questions.js";
 import { addSources } from "../../ledger/sources.js";
@@ -32,6 +33,7 @@ export async function analyseNode(session: Session, ledger: Ledger): Promise<Nod
 
   const analysis = await gatedAnalysis(session, ledger, analyst, await read());
   ledger.mapping = Object.fromEntries(analysis.mapping.map(({ required, sections }) => [required, sections]));
+  ledger.unserved = unservedText(first, ledger.mapping);
   const subject = await read();
   const { reading } = analysis;
   ledger.reading = reading && {
