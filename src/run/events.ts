@@ -8,7 +8,21 @@ export interface EventData {
   findings: { scores: Scores; findings: { line: number; message: string; file?: string }[] };
   "model:ready": { model: string; estimate?: string };
   "model:notice": ModelNotice;
-  "model:call": { agent: string; task: string; section?: string; phase: "start" | "end"; usage: Usage };
+  "model:call": {
+    agent: string;
+    task: string;
+    section?: string;
+    phase: "start" | "end";
+    /** The run's total so far. */
+    usage: Usage;
+    model?: string;
+    provider?: string;
+    /** One request's start and end have the same. */
+    callId?: string;
+    /** At the end: what this request used, or else the kind of fault that ended it. */
+    callUsage?: Usage;
+    error?: string;
+  };
   "model:error": { agent: string; fault: string; message: string };
   "node:start": { node: string; stage: string; iteration: number };
   "iteration:start": { stage: string; iteration: number; cap: number };
