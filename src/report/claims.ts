@@ -2,7 +2,7 @@ import type { Source } from "../crew/crew.js";
 import { findMarkers, withoutMarkers } from "../document/markers.js";
 import { type Passage, passagesOf, passagesQuoted } from "../document/passages.js";
 import { plainText, similarity } from "../document/plain-text.js";
-import { factsOf, vouchedBy } from "../editing/facts.js";
+import { type Fact, factsOf, vouchedBy } from "../editing/facts.js";
 import type { Citation, Conflict, Sum, Support } from "../ledger/types.js";
 import { cite } from "../sources/locate.js";
 import type { Claim } from "./result.js";
@@ -56,8 +56,9 @@ export function claimsOf(
     const add = (figure: string | null, trace: Trace): number =>
       claims.push({ line, text: plainText(passage.text), figure, ...trace });
     const figures = figuresIn(passage.proposed ? "" : passage.text);
-    for (const [key, figure] of figures) {
-      const [found, formula] = [bestWitness(sources, key, passage.text, citations), computed.get(key)];
+    for (const { key, orKey = key, text: figure, value } of figures.values()) {
+      const found = bestWitness(sources, [key, orKey], passage.text, citations);
+      const formula = computed.get(key) ?? computed.get(`bare:${value}`);
       // A sum's result may equal some other figure by chance, but the author's own sentence is theirs.
       if (found && (!formula || found.likeness > 0.5))
         add(figure, { origin: originOf(found.citation.source), citation: found.citation });
@@ -91,23 +92,27 @@ export function describeOrigin({ origin, citation, formula }: Claim): string {
   return `${origin === "author" ? "The author" : source}, ${place}: “${passage}”`;
 }
 
-function figuresIn(text: string): Map<string, string> {
+function figuresIn(text: string): Map<string, Fact> {
   const facts = factsOf(withoutMarkers(text)).filter(({ kind }) => kind === "figure");
-  return new Map(facts.map(({ key, text }) => [key, text]));
+  return new Map(facts.map((fact) => [fact.key, fact]));
 }
 
 /** Of the lines that hold a figure, the one that the fact check named, or else the one most like the claim. */
 function bestWitness(
   sources: readonly Source[],
-  key: string,
+  keys: readonly string[],
   claim: string,
   named: readonly Citation[],
 ): { citation: Citation; likeness: number } | undefined {
-  const holds = (text: string): boolean => vouchedBy(text).has(key);
+  const holds = (text: string): boolean => {
+    // A number alone is a table's cell.
+    const held = vouchedBy(/^[\d.,]+$/.test(text) ? `| - | ${text} |` : text);
+    return keys.some((key) => held.has(key));
+  };
   const given = named.find(({ passage }) => holds(passage));
   if (given) return { citation: given, likeness: 1 };
   const [best] = sources
-    .flatMap((source) => witnessesOf(source).get(key) ?? [])
+    .flatMap((source) => [...new Set(keys)].flatMap((key) => witnessesOf(source).get(key) ?? []))
     .flatMap((witness) => {
       const line = witness.lines[witness.index] ?? "";
       const own = line.includes(claim)

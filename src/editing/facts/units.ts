@@ -41,7 +41,7 @@ const UNITS: Names = {
   "1000 g": "kg|kilograms?|公斤",
   "1000 m": "km|kilomet(?:re|er)s?|公里",
   "1 m": "met(?:re|er)s?",
-  "1 times": "x|×|倍",
+  "1 times": "x(?!\\d)|×(?! ?\\d)|倍",
   ...Object.fromEntries(
     "kb mb gb tb kib mib gib kbps mbps gbps hz khz mhz ghz kw kwh mg ml cm px oz °c °f rps qps fps"
       .split(" ")
@@ -73,13 +73,13 @@ export interface Vocabulary {
 
 function vocabulary(names: Names): Vocabulary {
   const entries = Object.entries(names).map(
-    ([key, each]) => [key, new RegExp(`^(?:${each.replace(/\(\?=.*?\)/g, "")})$`, "i")] as const,
+    ([key, each]) => [key, new RegExp(`^(?:${each.replace(/\(\?[=!].*?\)/g, "")})$`, "i")] as const,
   );
   const all = Object.values(names).flatMap((each) => each.split(/\|(?![^(]*\))/));
   return {
     pattern: `(?:${all
       .sort((a, b) => b.length - a.length)
-      .map((name) => (/[a-z?]$/i.test(name) ? `${name}(?![a-zà-ÿ])` : name))
+      .map((name) => (/^[a-z].*[a-z?)]$|^[a-z]$|\?$/i.test(name) ? `${name}(?![a-zà-ÿ])` : name))
       .join("|")})`,
     keyOf: (name) => (name ? entries.find(([, pattern]) => pattern.test(name))?.[0] : undefined),
   };
