@@ -41,6 +41,7 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
     (each) => ledger.accepted[each.stage] === each.id && crew.stages[each.stage]?.artifact === "record",
   );
   const isOpen = ["waiting", "stopped", "rejected"].includes(run.status);
+  const pending = isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null;
   return {
     runId: run.id,
     crew: run.crew,
@@ -63,7 +64,8 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
     initialMeasures: input?.measures ?? null,
     output: run.output && shown(run.output),
     files: Object.keys(run.written).map(shown),
-    pending: isOpen ? pendingOf(ledger, version, reviewed === version ? ballots : [], questions) : null,
+    // One resume value reaches every waiting subgraph, so there a pause's id names its run too.
+    pending: pending && run.settings.embedded ? { ...pending, id: `${pending.id}@${run.id}` } : pending,
     questions,
     requests: requestsOf(ledger),
     sources: ledger.sources.filter(({ kind }) => kind === "context").map(({ name }) => name),

@@ -71,6 +71,8 @@ export interface RunRecord {
   written: Record<string, string>;
   output: string | null;
   warnings: string[];
+  /** How often a worker has been lost while it held the run, since the run was last queued. */
+  crashes?: number;
   forkedFrom?: { runId: string; checkpoint: string };
 }
 
@@ -108,7 +110,7 @@ export interface RunStore {
   /** Adds the run with its blobs and holds it. Throws `run_busy` if the id is taken. */
   create(run: RunRecord, batch: Batch): Promise<Lease>;
   /** Throws `run_busy` while a live holder has it, and `run_not_found`. A dead local process frees it at once. */
-  acquire(id: string): Promise<Lease>;
+  acquire(id: string, options?: { /** Takes it from a live holder too. */ force?: boolean }): Promise<Lease>;
   /** Whether a live holder has it. */
   isHeld(id: string): Promise<boolean>;
   /** By id, or by a prefix that only one run has. Throws `run_not_found`. */
