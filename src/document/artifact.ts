@@ -6,6 +6,10 @@ export interface Artifact {
   files: Record<string, string>;
   /** Set for a folder: its name, and what is carried along unread. */
   folder?: { name: string; binaries: Record<string, string>; executable: string[] };
+  /** The `data:` pictures that were taken out of the main text, by the address that stands for each. */
+  embedded?: Record<string, string>;
+  /** Set for a document that was read from an index and a file for each section. */
+  shards?: { index: string; files: { path: string; title: string; shift: number }[] };
   /** Set for a record: its typed data. */
   data?: unknown;
 }

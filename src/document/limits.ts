@@ -10,8 +10,10 @@ export const LIMITS = {
   nesting: 100,
   /** An HTML, .docx, .xlsx or PDF file as saved, pictures included. */
   markupFileBytes: 50 * MB,
-  /** The XML of a .docx or .xlsx file, unpacked. Pictures are never unpacked. */
+  /** The XML of a .docx or .xlsx file, unpacked. */
   unpackedBytes: 20 * MB,
+  /** All of a .docx file, unpacked to be written back with its pictures. */
+  wordFileBytes: 200 * MB,
   /** Elements in an HTML file or a converted .docx file. */
   elements: 100_000,
   pdfPages: 1000,

@@ -1,0 +1,26 @@
+import type { Note } from "../../document/word/notes.js";
+import { WordFile } from "../../document/word/word-file.js";
+import { children } from "../../document/word/xml.js";
+import { readBlocks } from "../blocks.js";
+import { addDefaults } from "./house-styles.js";
+import { makeTable } from "./tables.js";
+import { Writer } from "./writer.js";
+
+/** A new Word file. `general` are the notes that concern no one passage, and go on the first paragraph. */
+export function newWordFile(markdown: string, general: readonly Note[]): Buffer {
+  const file = WordFile.blank();
+  addDefaults(file);
+  const writer = new Writer(file);
+  const [section] = children(file.body);
+  if (section) file.body.removeChild(section);
+  const blocks = readBlocks(markdown);
+  for (const [index, block] of blocks.entries()) {
+    file.body.appendChild(block.kind === "table" ? makeTable(writer, block) : writer.paragraph(block));
+    if (block.kind === "table" && blocks[index + 1]?.kind !== "heading") file.body.appendChild(file.make("w:p"));
+  }
+  const first = children(file.body)[0] ?? (file.body.appendChild(file.make("w:p")) && children(file.body)[0]);
+  for (const note of general) writer.comments.cover(note, first ? [first] : []);
+  if (section) file.body.appendChild(section);
+  writer.comments.write();
+  return file.save();
+}
