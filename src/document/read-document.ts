@@ -59,7 +59,7 @@ function readPlain(path: string): Buffer {
   }
 }
 
-function startOf(path: string): Buffer {
+export function startOf(path: string): Buffer {
   const start = Buffer.alloc(8192);
   const file = openSync(path, "r");
   try {

@@ -11,6 +11,7 @@ import { renderStageReports } from "../report/stage-reports.js";
 import type { StoredRun } from "../report/stored-run.js";
 import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
+import { checkReplaceable } from "./output-path.js";
 import { addWarning } from "./warnings.js";
 
 /** `root` is the folder that a folder's file must not leave. */
@@ -93,6 +94,7 @@ async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; 
 
 /** What stands in the way, and is not this run's own work, is kept beside it. */
 function write(run: RunRecord, path: string, { bytes, executable, root }: File): void {
+  checkReplaceable(path);
   const found = existsSync(path) ? hash(readFileSync(path)) : undefined;
   // With nothing new to write, a person's edit stays where it is.
   if (found && run.written[path] === hash(bytes) && !run.settings.force) return;
@@ -101,17 +103,18 @@ function write(run: RunRecord, path: string, { bytes, executable, root }: File):
     if (root && relative(realpathSync(root), realpathSync(dirname(path))).startsWith("..")) {
       throw new Error(`${dirname(path)} links to a place outside the output folder`);
     }
-    if (found && found !== run.written[path]) setAside(run, path);
+    if (found && found !== run.written[path]) run.warnings.push(setAside(path));
     writeFileAtomic.sync(path, bytes, executable ? { mode: 0o755 } : {});
   }
   run.written[path] = hash(bytes);
 }
 
-function setAside(run: RunRecord, path: string): void {
+/** Renames a file that is in the way, and returns the warning that says so. */
+export function setAside(path: string): string {
   let kept = `${path}.bak`;
   for (let count = 2; existsSync(kept); count++) kept = `${path}.${count}.bak`;
   renameSync(path, kept);
-  run.warnings.push(`What was in ${basename(path)} is kept as ${basename(kept)}.`);
+  return `What was in ${basename(path)} is kept as ${basename(kept)}.`;
 }
 
 /** A draft goes once it is published or archived, unless a person has edited it. */

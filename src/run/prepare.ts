@@ -15,7 +15,7 @@ import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
 import { type Input, readInput, readInputs, readSources, withTemplate } from "./material.js";
 import type { RunOptions } from "./options.js";
-import { checkOutput, outputFor } from "./output-path.js";
+import { checkOutOption, checkOutput, outputFor } from "./output-path.js";
 import { settingsWith } from "./settings.js";
 import { storeSource } from "./subject.js";
 import { addWarning } from "./warnings.js";
@@ -97,6 +97,7 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
     guidance: templated?.guidance,
   };
   const settings = settingsWith(stored, { ...options, out });
+  checkOutOption(options, last?.artifact === "folder");
   checkOutput(settings, last?.artifact === "folder", own?.folder?.name);
   const now = new Date().toISOString();
   const run: RunRecord = {
