@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Inputs, Source } from "../crew/crew.js";
 import type { Strategy } from "../crew/schema.js";
 import type { Artifact } from "../document/artifact.js";
@@ -14,14 +15,16 @@ export interface RecordContext {
   /** What the last try missed, and the ladder's answer to it. */
   missed: readonly Check[];
   strategies: readonly Strategy[];
-  /** A person's open feedback on this stage. */
+  /** The open feedback of people and reviewers, and what measures have found. */
   feedback: readonly string[];
+  findings: readonly string[];
   /** The agent's model needs one short task at a time. */
   small: boolean;
-  /** Calls the stage's agent. `data` is quoted material; `instruction` comes last, after the agent's role. */
+  /** Calls the stage's agent. `data` is quoted for it, after any `material` that is quoted already; `instruction` comes last, after the agent's role. */
   ask<T>(request: {
     task: string;
-    data: string;
+    data?: string;
+    material?: readonly string[];
     instruction: string;
     reply: ReplyFormat<T>;
     outputTokens: number;
@@ -32,6 +35,10 @@ export interface RecordContext {
 
 /** Makes a stage's typed data. `main` is its readable form; other files are written beside it. */
 export interface RecordKind {
+  /** What its data must fit. */
+  schema?: z.ZodType;
+  /** Its readable form is its data as JSON. It reads an input document as a source, and is a source for later stages. */
+  json?: boolean;
   /** Throws a QuorateError, before any model call, if the record cannot be made from what the user gave. */
   check?(given: Pick<RecordContext, "inputs" | "sources">): Promise<void>;
   /** `sources` are the facts that it found, which later stages may cite. */

@@ -1,5 +1,7 @@
+import { schemaRecord } from "../agents/schema-record.js";
 import { checkCrew } from "./check-crew.js";
 import type { Registries } from "./check-names.js";
+import { checkRecords } from "./check-records.js";
 import { checkShape } from "./check-shape.js";
 import type { Crew } from "./crew.js";
 import { takeCode } from "./crew-code.js";
@@ -15,7 +17,8 @@ export function buildCrew(layers: readonly Layer[], registries: Registries): Cre
   const merged = mergeLayers(layers);
   dropRemovedCheckers(merged, layers);
   const files = inlineFiles(merged);
-  const code = takeCode(merged.data);
+  const records = checkRecords(merged.data);
+  const code = takeCode(merged.data, records.length === 0 ? schemaRecord : undefined);
   const shape = checkShape(merged.data);
   // A value that was left out for being malformed would be missed by the check of what holds it.
   const isEcho = ({ path }: Mistake): boolean =>
@@ -24,7 +27,7 @@ export function buildCrew(layers: readonly Layer[], registries: Registries): Cre
     );
   const references = shape.definition ? checkCrew(shape.definition, registries) : [];
   const fresh = references.filter((mistake) => mistake.message.startsWith("unknown") || !isEcho(mistake));
-  const mistakes = [...merged.mistakes, ...files, ...shape.mistakes, ...fresh];
+  const mistakes = [...merged.mistakes, ...files, ...records, ...shape.mistakes, ...fresh];
   if (!shape.definition || mistakes.length > 0) throw crewError(mistakes.map(merged.locate));
   return { definition: shape.definition, code };
 }

@@ -3,6 +3,7 @@ import { checkKeys, checkList, checkName, checkTemplate, mistakeIf, type Registr
 import { checkReport } from "./check-report.js";
 import type { Mistake, Path } from "./mistake.js";
 import type { CrewDefinition, Stage } from "./schema.js";
+import { draftsOf } from "./stage-names.js";
 
 export function checkStage(name: string, stage: Stage, crew: CrewDefinition, registries: Registries): Mistake[] {
   const path = ["stages", name];
@@ -38,6 +39,7 @@ export function checkStage(name: string, stage: Stage, crew: CrewDefinition, reg
       ]),
     ),
     ...checkPanel([...path, "panel"], stage, agents),
+    ...checkCandidates([...path, "candidates"], stage, crew),
     ...checkTemplate([...path, "pausePrompt"], stage.pausePrompt, ["iteration", "preview"]),
     ...Object.entries(stage.reports).flatMap(([key, report]) =>
       checkReport([...path, "reports", key], report, stage, crew),
@@ -115,6 +117,23 @@ function checkGate(path: Path, { gate }: Stage, figures: readonly string[], fixe
       ...checkList([...path, "ladder", index, "missed"], "threshold", strategy.missed, Object.keys(gate.thresholds)),
       ...checkName([...path, "ladder", index, "fix"], "fix", strategy.fix, fixes),
     ]),
+  ];
+}
+
+function checkCandidates(path: Path, { candidates, panel, artifact }: Stage, crew: CrewDefinition): Mistake[] {
+  if (!candidates) return [];
+  const { agents, inputs } = candidates;
+  const count = draftsOf(candidates);
+  const total = count + inputs.length;
+  const voter = agents.find((name) => name in panel.reviewers);
+  return [
+    ...checkList([...path, "agents"], "agent", agents, Object.keys(crew.agents)),
+    ...checkList([...path, "inputs"], "input", inputs, Object.keys(crew.inputs)),
+    ...mistakeIf(Object.keys(panel.reviewers).length === 0, path, "candidates need a panel to rank them."),
+    ...mistakeIf(total < 2 || total > 26, path, `a vote takes 2 to 26 candidates, and this makes ${total}.`),
+    ...mistakeIf(count < agents.length, [...path, "count"], "this leaves some of the agents without a candidate."),
+    ...mistakeIf(voter !== undefined, [...path, "agents"], `"${voter}" is on the panel, and a writer never votes.`),
+    ...mistakeIf(artifact === "folder" && inputs.length > 0, [...path, "inputs"], "an input cannot hold a folder."),
   ];
 }
 

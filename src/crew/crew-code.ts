@@ -1,4 +1,5 @@
 import type { RecordKind } from "../agents/record-kind.js";
+import { messageOf } from "../errors.js";
 import type { ChatModel } from "../models/types.js";
 import { BUILT_IN } from "../packs/index.js";
 import type { Crew, Fix, Measure, Tool } from "./crew.js";
@@ -21,7 +22,7 @@ export function isCrew(value: unknown): value is Crew {
 }
 
 /** Moves what was given as code out of a crew's data, and leaves a marker for each. */
-export function takeCode(data: Tree): Code {
+export function takeCode(data: Tree, kindOf?: (schema: object) => RecordKind): Code {
   function take<T>(group: string, inside: string[], is: (value: unknown) => value is T): Record<string, T> {
     const taken: Record<string, T> = {};
     for (const [name] of entriesAt(data, [group])) {
@@ -32,10 +33,14 @@ export function takeCode(data: Tree): Code {
     }
     return taken;
   }
+  const schemas = Object.entries(take("records", [], isZod));
   return {
     measures: take("measures", [], isFunction<Measure>),
     fixes: take("fixes", [], isFunction<Fix>),
-    records: take("records", [], isRecordKind),
+    records: {
+      ...take("records", [], isRecordKind),
+      ...Object.fromEntries(kindOf ? schemas.map(([name, schema]) => [name, kindOf(schema)]) : []),
+    },
     tools: take("tools", [], isTool),
     models: take("agents", ["model"], isModel),
   };
@@ -83,7 +88,7 @@ export async function loadCode(definition: CrewDefinition, held: Code | undefine
         BUILT_IN.records,
         stages.flatMap((stage) => stage.record ?? []),
       )),
-      ...(await load(definition.records, held?.records, isRecordKind, "a record: { produce, parse }")),
+      ...(await loadRecords(definition.records, held?.records)),
     },
     tools: await load(definition.tools, held?.tools, isTool, "a LangChain tool"),
     models: Object.fromEntries(models),
@@ -93,6 +98,24 @@ export async function loadCode(definition: CrewDefinition, held: Code | undefine
 async function loadBuiltIn<T>(loaders: Record<string, () => Promise<T>>, names: string[]): Promise<Record<string, T>> {
   const used = Object.entries(loaders).filter(([name]) => names.includes(name));
   return Object.fromEntries(await Promise.all(used.map(async ([name, loader]) => [name, await loader()])));
+}
+
+/** zod is slow to load, so only a crew with a schema does. */
+async function loadRecords(named: CrewDefinition["records"], held: Code["records"] = {}): Promise<Code["records"]> {
+  const loaded: Code["records"] = {};
+  for (const [name, entry] of Object.entries(named)) {
+    const file = typeof entry === "string" ? entry : undefined;
+    const value = file === undefined ? entry : (valueAt(held, [name]) ?? (await importDefault(file)));
+    try {
+      if (isRecordKind(value)) loaded[name] = value;
+      else if (isSchema(value)) loaded[name] = (await import("../agents/schema-record.js")).schemaRecord(value);
+      else throw new Error("it is none of these");
+    } catch (cause) {
+      const kinds = "a zod schema, a JSON Schema or a record, { produce, parse }";
+      throw crewError([{ file, message: `its default export must be ${kinds}: ${messageOf(cause)}.` }], cause);
+    }
+  }
+  return loaded;
 }
 
 async function load<T>(
@@ -112,6 +135,15 @@ async function load<T>(
 
 function isFunction<T>(value: unknown): value is T {
   return typeof value === "function";
+}
+
+/** A zod schema, or a JSON Schema. */
+export function isSchema(value: unknown): value is object {
+  return isZod(value) || (isTree(value) && !isRecordKind(value));
+}
+
+function isZod(value: unknown): value is object {
+  return typeof value === "object" && value !== null && "_zod" in value;
 }
 
 function isRecordKind(value: unknown): value is RecordKind {

@@ -69,12 +69,27 @@ export interface Measurement {
 /** A pure function of an artifact. `options` come from the stage's `measures`. */
 export type Measure = (subject: Subject, options: Record<string, unknown>) => Measurement;
 
+/** What a measure or a fix is given besides its subject. */
+export interface CodeContext {
+  /** Aborts at `limits.measureTimeout`, and when the run halts. */
+  signal: AbortSignal;
+}
+
+/** A measure that may wait, as for a command or a server. A run journals its result, which must be JSON. */
+export type AsyncMeasure = (
+  subject: Subject,
+  options: Record<string, unknown>,
+  context: CodeContext,
+) => Measurement | PromiseLike<Measurement>;
+
+export type Fixed = { artifact: Artifact; rationale: string } | null;
+
 /** A ladder step that needs no model. It returns the fixed artifact and says why, or null if it has nothing to do. */
-export type Fix = (subject: Subject) => { artifact: Artifact; rationale: string } | null;
+export type Fix = (subject: Subject, context: CodeContext) => Fixed | PromiseLike<Fixed>;
 
 /** The code that a crew's stages name. A user's is registered under the crew keys of the same names. */
 export interface Parts {
-  measures: Record<string, Measure>;
+  measures: Record<string, AsyncMeasure>;
   fixes: Record<string, Fix>;
   records: Record<string, RecordKind>;
 }
@@ -91,7 +106,9 @@ export interface Tool {
 }
 
 /** A checked crew. `definition` is plain data, and is stored with each run; `code` cannot be. */
-export interface Crew {
+export interface Crew<Data = unknown> {
+  /** The type of its results' `data`. It is never set. */
+  readonly "~data"?: Data;
   definition: CrewDefinition;
   code: Parts & { tools: Record<string, Tool>; models: Record<string, ChatModel> };
   /** The file that it came from, if any. */

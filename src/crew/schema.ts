@@ -133,6 +133,17 @@ const exits = z.strictObject({
   gate_escalation: z.strictObject({ action: action.exclude(["accept"]) }).default({ action: "ask" }),
 });
 
+const candidates = z.strictObject({
+  /** How many are drafted. The default is one for each of `agents`, or else none if there are `inputs`, or else 3. */
+  count: count.optional(),
+  /** Who drafts them, in turn. The default is the stage's agent. */
+  agents: names,
+  /** The crew's inputs that hold the user's own candidates. */
+  inputs: names,
+  tally: z.enum(["borda", "plurality"]).default("borda"),
+  tie: z.enum(["earlier", "ask"]).default("earlier"),
+});
+
 const stage = z.strictObject({
   agent: z.string(),
   artifact: z.enum(["document", "folder", "record"]).default("document"),
@@ -180,6 +191,8 @@ const stage = z.strictObject({
       objections: count.default(0),
     })
     .prefault({}),
+  /** The first try is several drafts, which the panel ranks. */
+  candidates: candidates.optional(),
   exits: exits.prefault({}),
   minIterations: count.default(0),
   maxIterations: z.number().int().positive().default(5),
@@ -209,7 +222,8 @@ export const crewSchema = z.strictObject({
   /** Custom measures, fixes, records and tools: the path of a module whose default export it is. */
   measures: named(z.string()),
   fixes: named(z.string()),
-  records: named(z.string()),
+  /** A record may also be a JSON Schema. */
+  records: named(z.union([z.string(), z.record(z.string(), z.unknown())])),
   tools: named(z.string()),
   mcp: named(mcpServer),
   /** Run in the order written. */
@@ -219,6 +233,8 @@ export const crewSchema = z.strictObject({
       timeout: duration.default("30m"),
       iterationTimeout: duration.default("10m"),
       callTimeout: duration.default("5m"),
+      /** For one call of an async measure or fix. The default is `callTimeout`. */
+      measureTimeout: duration.optional(),
       retryDelay: duration.default("1s"),
       maxTokens: count.optional(),
       maxCost: z.number().positive().optional(),

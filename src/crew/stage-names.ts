@@ -12,3 +12,8 @@ export function figureNamesOf(stage: Stage): string[] {
   const named = [stage.metrics, stage.bands, stage.gate.thresholds].flatMap(Object.keys);
   return [...new Set(["overall", ...named, ...measuresOf(stage)])];
 }
+
+/** How many of a stage's candidates the agents draft. */
+export function draftsOf({ count, agents, inputs }: NonNullable<Stage["candidates"]>): number {
+  return count ?? (agents.length || (inputs.length > 0 ? 0 : 3));
+}

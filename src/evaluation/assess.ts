@@ -1,10 +1,11 @@
 import { inspect } from "node:util";
-import type { Finding, Measure, Measurement, Priority, Subject } from "../crew/crew.js";
+import type { AsyncMeasure, Finding, Measurement, Priority, Subject } from "../crew/crew.js";
 import type { Stage } from "../crew/schema.js";
 import { measuresOf } from "../crew/stage-names.js";
 import { sectionAt } from "../document/sections.js";
-import { messageOf } from "../errors.js";
+import { messageOf, QuorateError } from "../errors.js";
 import type { GateResult } from "../ledger/types.js";
+import { type CodeCall, withDeadline } from "./deadline.js";
 import { checkGate, describeCheck } from "./gate.js";
 import { fillOf } from "./requirements.js";
 import { computeScores } from "./scores.js";
@@ -31,11 +32,28 @@ export class MeasureError extends Error {
   override readonly name = "MeasureError";
 }
 
-export function assess(stage: Stage, subject: Subject, available: Record<string, Measure>): Assessment {
+/** How a measure is called: with a deadline and, in a run, through the journal. */
+export type CallMeasure = (name: string, call: CodeCall<Measurement>) => Measurement | Promise<Measurement>;
+
+type Named = Measurement & { name: string };
+
+/** Runs a stage's measures, the async ones side by side. It returns a promise only if one of them does. */
+export function assess(
+  stage: Stage,
+  subject: Subject,
+  available: Record<string, AsyncMeasure>,
+  call: CallMeasure = (_name, measure) => withDeadline(measure, 5 * 60_000),
+): Assessment | Promise<Assessment> {
   const results = measuresOf(stage).flatMap((name) => {
     const measure = Object.hasOwn(available, name) ? available[name] : undefined;
-    return measure ? { ...runMeasure(name, () => measure(subject, optionsOf(stage, name))), name } : [];
+    if (!measure) return [];
+    return runMeasure(name, () => call(name, (context) => measure(subject, optionsOf(stage, name), context)));
   });
+  if (results.every((each): each is Named => !(each instanceof Promise))) return assessmentOf(stage, subject, results);
+  return Promise.all(results).then((settled) => assessmentOf(stage, subject, settled));
+}
+
+function assessmentOf(stage: Stage, subject: Subject, results: readonly Named[]): Assessment {
   const measures = Object.fromEntries(results.map(({ name, value }) => [name, value]));
   const gate = checkGate(stage, { ...computeScores(stage, measures), ...measures }, undefined, subject);
   const findings = results.flatMap(({ name, findings = [] }): LocatedFinding[] => {
@@ -68,17 +86,31 @@ function optionsOf(stage: Stage, name: string): Record<string, unknown> {
 }
 
 /** A broken measure must not pass for one that does not apply. */
-function runMeasure(name: string, measure: () => Measurement): Measurement {
-  let result: Partial<Measurement>;
-  try {
-    result = Object(measure());
-  } catch (cause) {
+function runMeasure(name: string, measure: () => Measurement | Promise<Measurement>): Named | Promise<Named> {
+  const fail = (cause: unknown): never => {
+    if (cause instanceof MeasureError) throw cause;
+    // The store's faults keep their codes.
+    if (cause instanceof QuorateError && ["lease_lost", "store_failed"].includes(cause.code)) throw cause;
     throw new MeasureError(`The measure ${name} failed: ${messageOf(cause)}`, { cause });
+  };
+  let result: Measurement | Promise<Measurement>;
+  try {
+    result = measure();
+  } catch (cause) {
+    return fail(cause);
   }
+  if (!(result instanceof Promise)) return checkMeasurement(name, Object(result));
+  const pending = result.then((settled) => checkMeasurement(name, Object(settled)), fail);
+  // If a later measure throws, nobody awaits this one, and its rejection would end the process.
+  pending.catch(() => {});
+  return pending;
+}
+
+/** Throws unless the result is a measurement. */
+export function checkMeasurement(name: string, result: Partial<Measurement>): Named {
   const { value = result.findings && null, findings } = result;
-  if (value === null || (typeof value === "number" && Number.isFinite(value))) return { value, findings };
-  // Nobody awaits it, and its rejection would end the process.
-  if (result instanceof Promise) result.catch(() => {});
-  const given = result instanceof Promise ? "a promise" : `the value ${inspect(value)}`;
-  throw new MeasureError(`The measure ${name} returned ${given}. It must return { value }, with a number or null.`);
+  if (value === null || (typeof value === "number" && Number.isFinite(value))) return { name, value, findings };
+  throw new MeasureError(
+    `The measure ${name} returned the value ${inspect(value)}. It must return { value }, with a number or null.`,
+  );
 }

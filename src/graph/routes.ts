@@ -23,6 +23,7 @@ export const ROUTES = {
   },
   gate: {
     retry: { to: "produce", label: "fails: next strategy" },
+    nextCandidate: { to: "produce", label: "next candidate" },
     passed: { to: "review", label: "passes" },
     reviewed: { to: "vote", label: "no review needed" },
     escalate: { to: "ask", label: "retries used up" },

@@ -3,7 +3,13 @@ import type { Stage } from "../crew/schema.js";
 import type { Artifact } from "../document/artifact.js";
 import { withProposalsAccepted } from "../document/markers.js";
 import { lengthFindings } from "../editing/length.js";
-import { type Assessment, assess, type LocatedFinding } from "../evaluation/assess.js";
+import {
+  type Assessment,
+  assess,
+  type CallMeasure,
+  checkMeasurement,
+  type LocatedFinding,
+} from "../evaluation/assess.js";
 import { checklistOf, targetOf } from "../evaluation/checklist.js";
 import { describeCheck, missedChecks } from "../evaluation/gate.js";
 import type { Judgement } from "../evaluation/scores.js";
@@ -12,6 +18,7 @@ import { openFeedback, syncFindings } from "../ledger/feedback.js";
 import { askMarked } from "../ledger/questions.js";
 import type { Ballot, Ledger, Version } from "../ledger/types.js";
 import { currentVersion } from "../ledger/versions.js";
+import { callJournaled } from "./call-code.js";
 import type { Session } from "./session.js";
 import { artifactOf, stageOf, subjectOf } from "./subject.js";
 
@@ -55,7 +62,11 @@ export async function assessArtifact(
   artifact: Artifact,
 ): Promise<Assessment & { subject: Subject }> {
   const subject = await subjectOf(session, ledger, artifact);
-  return { ...assess(stageOf(session, ledger), subject, session.crew.code.measures), subject };
+  const call: CallMeasure = (name, measure) =>
+    callJournaled(session, ledger, { kind: "measures", name, subject }, measure, (result) =>
+      checkMeasurement(name, Object(result)),
+    );
+  return { ...(await assess(stageOf(session, ledger), subject, session.crew.code.measures, call)), subject };
 }
 
 /** Gives the version both of its scores. Without a judgement, they are the measured part alone. */

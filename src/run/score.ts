@@ -11,7 +11,10 @@ export async function scoreDocument(
   options: ScoreOptions = {},
 ): Promise<ScoreResult> {
   const { crew, stage, subject, file, warnings } = await readSubject(input, options);
-  const { measures, findings, unfilled } = assess(stage, subject, crew.code.measures);
+  // Only a crew's own measures can be async.
+  const hasOwn = Object.keys(crew.definition.measures).length > 0;
+  const call = hasOwn ? (await import("./call-code.js")).callUnstored(crew, options.signal) : undefined;
+  const { measures, findings, unfilled } = await assess(stage, subject, crew.code.measures, call);
   const panel = options.judge
     ? await (await import("./review-once.js")).reviewOnce(crew, stage, subject, options)
     : undefined;

@@ -19,7 +19,9 @@ import { editsWhole } from "../../run/editing-mode.js";
 import { assessArtifact, type Examined, recordFindings, recordMeasures, recordScores } from "../../run/examine.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
 import { stageOf } from "../../run/subject.js";
+import { closeCandidate } from "../candidates.js";
 import { stopShort } from "../conclude.js";
+import { rankCandidates } from "../rank-candidates.js";
 import type { NodeOutcome } from "../routes.js";
 
 /** Each costs a revision and a fact check, and a third seldom fixes what two did not. */
@@ -51,17 +53,29 @@ export async function gateNode(session: Session, ledger: Ledger): Promise<NodeOu
     passed: passed && ledger.refusals.length === 0,
     checks,
     refusals: ledger.refusals,
-    next: retry ? "retry" : passed || given ? "continue" : "escalate",
+    next: retry ? "retry" : passed || given || isAnotherLeft(ledger) ? "continue" : "escalate",
     strategies: retry && !passed ? strategiesFor(stage, ledger.attempt + 1, checks).map((step) => step.name) : [],
   });
 
   ledger.attempt = retry ? ledger.attempt + 1 : 0;
   if (!retry) ledger.refusals = [];
   if (retry) return "retry";
+  const { contest } = ledger;
+  if (await closeCandidate(session, ledger, version)) return "nextCandidate";
+  ledger.contest = undefined;
+  if (contest?.passed.length) {
+    ledger.tried = true;
+    return rankCandidates(session, ledger, contest);
+  }
   if (record.next === "continue") return hasPanel && !version.ballots ? "passed" : "reviewed";
   ledger.tried = false;
   const message = `The gate failed ${plural(record.attempt + 1, "time")}: ${missed.map(describeCheck).join("; ")}.`;
   return stopShort(session, ledger, { reason: "gate_escalation", action: stage.exits.gate_escalation.action, message });
+}
+
+/** A candidate that fails is only left out, while another has passed or is still to come. */
+function isAnotherLeft({ contest }: Ledger): boolean {
+  return contest !== undefined && (contest.passed.length > 0 || contest.queue.length > 1);
 }
 
 /** A whole revision must pass the guards and the fact check before it is a version. Code fixes what the writer does not. */

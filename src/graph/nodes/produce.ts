@@ -15,6 +15,7 @@ import { recordMeasures } from "../../run/examine.js";
 import { research } from "../../run/research.js";
 import { retryUntilValid, type Session } from "../../run/session.js";
 import { artifactOf, capOf, recordsOf, sourcesOf, stageOf, storeSource, subjectOf } from "../../run/subject.js";
+import { openContest, takeGiven, varietyFor } from "../candidates.js";
 import type { NodeOutcome } from "../routes.js";
 
 /** One try by the stage's agent. On a retry, the ladder says how. */
@@ -27,10 +28,15 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
     return "written";
   }
   if (ledger.attempt === 0) {
-    ledger.iteration++;
-    session.emit("iteration:start", { stage: ledger.stage, iteration: ledger.iteration, cap: capOf(session, ledger) });
+    if (!ledger.contest) startIteration(session, ledger);
+    const input = ledger.contest?.queue[0]?.input;
+    if (input) {
+      await takeGiven(session, ledger, input);
+      ledger.tried = false;
+      return "written";
+    }
     const subject = await subjectOf(session, ledger, previous ?? documentOf(""));
-    const found = await research(session, ledger, stage.agent, () => fullMaterial(subject));
+    const found = await research(session, ledger, stageOf(session, ledger).agent, () => fullMaterial(subject));
     addSources(
       ledger,
       found.map((source) => storeSource(session, source)),
@@ -40,9 +46,10 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   const missed = missedChecks(version?.gate);
   const strategies = strategiesOfTry(stage, ledger);
   if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
-    if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, strategies);
-    else if (await editsWhole(session, ledger)) await writeRevision(session, ledger, strategies);
-    else await writeSections(session, ledger, strategies);
+    const told = [...strategies, ...(await varietyFor(session, ledger))];
+    if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, told);
+    else if (await editsWhole(session, ledger)) await writeRevision(session, ledger, told);
+    else await writeSections(session, ledger, told);
   } else ledger.refusals = [];
   // Fixes in code work on a version, so after a whole revision the gate runs them once it has let the draft in.
   if (!ledger.draft && strategies.some((step) => step.fix)) {
@@ -51,6 +58,12 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   }
   ledger.tried = true;
   return "written";
+}
+
+function startIteration(session: Session, ledger: Ledger): void {
+  ledger.iteration++;
+  session.emit("iteration:start", { stage: ledger.stage, iteration: ledger.iteration, cap: capOf(session, ledger) });
+  if (ledger.iteration === 1) openContest(session, ledger);
 }
 
 async function produceRecord(
@@ -73,11 +86,17 @@ async function produceRecord(
     missed,
     strategies,
     feedback: feedback.map((item) => item.text),
+    findings: openFeedback(ledger).flatMap((item) => (item.source === "automated" ? item.text : [])),
     small: speaker.small,
-    ask: ({ data, ...task }) =>
-      retryUntilValid(session, agent, () => speak(speaker, { ...task, material: [quoted("data", data)] })),
+    ask: ({ data, material = [], ...task }) =>
+      retryUntilValid(session, agent, () =>
+        speak(speaker, { ...task, material: [...material, data === undefined ? "" : quoted("data", data)] }),
+      ),
     once: (name, work) => session.once(ledger, name, work),
   });
+  const [issue] = kind.schema?.safeParse(artifact.data).error?.issues ?? [];
+  if (issue)
+    throw new Error(`The ${record} record does not fit its schema, at ${issue.path.join(".")}: ${issue.message}`);
   addSources(
     ledger,
     sources.map((source) => storeSource(session, source)),

@@ -1,0 +1,39 @@
+import { holdVote } from "../agents/hold-vote.js";
+import { sourceMaterial } from "../agents/material.js";
+import { openPause } from "../ledger/pauses.js";
+import type { Contest } from "../ledger/ranking.js";
+import type { Ledger } from "../ledger/types.js";
+import { currentVersion } from "../ledger/versions.js";
+import type { Session } from "../run/session.js";
+import { sourcesOf, stageOf } from "../run/subject.js";
+import { chooseCandidate, textOf } from "./candidates.js";
+import type { NodeOutcome } from "./routes.js";
+
+/** The panel ranks the candidates that passed the gate. The winner goes on to review; with none, a person chooses. */
+export async function rankCandidates(session: Session, ledger: Ledger, contest: Contest): Promise<NodeOutcome<"gate">> {
+  const { panel, candidates: rules, approval } = stageOf(session, ledger);
+  const candidates = await Promise.all(
+    contest.passed.map(async (each) => ({ ...each, text: await textOf(session, ledger, each.version) })),
+  );
+  const ranking = await holdVote({
+    candidates: candidates.map(({ version, text }) => ({ name: version, text })),
+    speakers: await Promise.all(Object.keys(panel.reviewers).map((name) => session.speaker(name, ledger))),
+    material: sourceMaterial(await sourcesOf(session, ledger)),
+    rules: { ...panel, tally: rules?.tally ?? "borda", tie: rules?.tie ?? "earlier" },
+    onError: (reviewer, error) => session.recordError(reviewer, error),
+  });
+  ledger.rankings = [...(ledger.rankings ?? []), { stage: ledger.stage, ...ranking, candidates }];
+  session.emit("ranking", { stage: ledger.stage, ...ranking });
+  for (const version of ledger.versions.slice(contest.since)) version.preferred = false;
+  const leader = ranking.standings[0]?.candidate ?? "";
+  await chooseCandidate(session, ledger, leader);
+  if (ranking.winner) return currentVersion(ledger)?.ballots ? "reviewed" : "passed";
+
+  ledger.tried = false;
+  const listed = candidates.map(({ version, author }) => `${version} (${author})`).join(", ");
+  const message = `${ranking.message} The candidates are ${listed}, and ${leader} is shown.`;
+  openPause(ledger, "review", message, approval, "Approve it or give feedback. Add --choose VERSION for another.");
+  if (!session.settings.unattended || approval) return "escalate";
+  ledger.outcome = { status: "stopped", reason: "needs_input", message };
+  return "exit";
+}
