@@ -27,3 +27,4 @@ export { forkRun, resumeRun, runCrew } from "./runner.js";
 
 /** Opens a SQLite file, `memory` or a `postgres://` URL, to share between calls. Close it when you are done. */
 export const openStore: (location?: string) => Promise<Store> = open;
+export { type ExportOptions, exportRun } from "./export/export-run.js";

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { batchCommand } from "./commands/batch.js";
 import { checkpointsCommand } from "./commands/checkpoints.js";
 import { diffCommand } from "./commands/diff.js";
+import { exportCommand } from "./commands/export.js";
 import { forkCommand } from "./commands/fork.js";
 import { graphCommand } from "./commands/graph.js";
 import { initCommand } from "./commands/init.js";
@@ -30,6 +31,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   runsCommand,
   showCommand,
   reportCommand,
+  exportCommand,
   diffCommand,
   graphCommand,
   initCommand,

@@ -29,7 +29,7 @@ export interface Feedback {
   id: string;
   stage: string;
   source: "user" | "agent" | "automated";
-  /** The reviewer or measure, or `user`. */
+  /** The reviewer or measure, `user`, or the author of a comment in Word. */
   from: string;
   priority: Priority;
   /** A section's id, `new:TITLE` or `file:PATH`; null until the writer places it. */
@@ -308,7 +308,12 @@ export type Decision = { at?: string } & (
       choose?: string;
     }
   | { type: "reject"; reason?: string }
-  | { type: "edit"; text: string; files?: Record<string, string> }
+  | {
+      type: "edit";
+      text: string;
+      files?: Record<string, string>;
+      comments?: { author: string; text: string; quote?: string }[];
+    }
   | { type: "restart"; brief: string }
   | { type: "continue" }
 );
@@ -367,6 +372,8 @@ export interface Ledger {
   feedback: Feedback[];
   questions: Question[];
   sources: SourceRef[];
+  /** The hash of the input .docx file, in base64. */
+  wordFile?: string;
   /** The analyst's work: section ids by required section, and quotes from the sources. */
   mapping: Record<string, string[]>;
   /** By required section, the input's text that the analyst found to say nothing, such as a template's guidance. */

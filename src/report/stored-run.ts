@@ -14,6 +14,8 @@ export interface StoredRun {
   artifact(version: Version): Promise<Artifact>;
   ballots(version: Version): Promise<Ballot[]>;
   sources(): Promise<Source[]>;
+  /** The input, if it was a .docx file. */
+  wordFile(): Promise<Buffer | undefined>;
 }
 
 /** `ledgerHash` reads the run as it stood at an earlier step. */
@@ -40,6 +42,7 @@ export function storedRun(
     ledger,
     artifact: (version) => json(version.artifact),
     sources: () => Promise.all(ledger.sources.map(({ hash }) => json<Source>(hash))),
+    wordFile: async () => (ledger.wordFile ? Buffer.from(await json<string>(ledger.wordFile), "base64") : undefined),
     ballots: (version) => Promise.all((version.ballots ?? []).map((hash) => json<Ballot>(hash))),
   };
 }

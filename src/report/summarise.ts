@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Stage } from "../crew/schema.js";
-import { mainText } from "../document/artifact.js";
+import { fullText } from "../document/embedded.js";
 import { sectionsOf } from "../document/sections.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { missedChecks } from "../evaluation/gate.js";
@@ -34,7 +34,7 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
       .map(([name, target]) => `${name} is ${scores[name]}, below its target of ${target}.`),
     ...open.filter((item) => item.priority === "must").map((item) => `${item.from}: ${item.text}`),
   ];
-  const text = artifact ? mainText(artifact) : "";
+  const text = artifact ? fullText(artifact) : "";
   const sources = traced && stage?.artifact !== "record" ? await stored.sources() : undefined;
   const line = lineage(ledger, version?.id ?? null);
   const record = ledger.versions.findLast(

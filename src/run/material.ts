@@ -6,6 +6,7 @@ import type { CrewDefinition, Stage } from "../crew/schema.js";
 import { type Artifact, documentOf, mainText, withFile } from "../document/artifact.js";
 import type { Warn } from "../document/decode.js";
 import { decode, readBytes } from "../document/decode.js";
+import { hideEmbedded } from "../document/embedded.js";
 import { checkText, readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { requirementsFromTemplate, withKnownHeadings } from "../evaluation/requirements.js";
@@ -24,8 +25,8 @@ export interface Input {
 
 export async function readInput(input: NonNullable<Material["input"]>, stage: Stage, warn: Warn): Promise<Input> {
   const read = await readAs(input, stage, warn);
-  const { artifact } = read;
-  if (!stage.historyTable) return read;
+  const artifact = hideEmbedded(read.artifact);
+  if (!stage.historyTable) return { ...read, artifact };
   return {
     ...read,
     artifact: withFile(artifact, artifact.main, withoutHistory(mainText(artifact), stage.historyTable)),

@@ -4,6 +4,7 @@ import type { Source } from "../crew/crew.js";
 import { mainText } from "../document/artifact.js";
 import { checkText } from "../document/check-text.js";
 import type { Warn } from "../document/decode.js";
+import { hideEmbedded } from "../document/embedded.js";
 import { LIMITS, tooLarge } from "../document/limits.js";
 import { isFolder, listFiles } from "../document/list-files.js";
 import { readDocument } from "../document/read-document.js";
@@ -68,7 +69,7 @@ export async function readSource(path: string, warn?: Warn): Promise<string> {
     return text;
   }
   const { artifact } = await readDocument(path, warn);
-  return mainText(artifact)
+  return mainText(hideEmbedded(artifact))
     .replace(/^\ufeff/, "")
     .replace(/\r\n?/g, "\n");
 }
