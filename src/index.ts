@@ -1,7 +1,7 @@
 import type { Store } from "./run/options.js";
 import { openStore as open } from "./store/open-store.js";
 
-export type { Crew, Finding, Measure, Measurement, Subject } from "./crew/crew.js";
+export type { AsyncMeasure, Crew, Finding, Measure, Measurement, Subject } from "./crew/crew.js";
 export type { CrewInput } from "./crew/crew-input.js";
 export { defineCrew } from "./crew/define-crew.js";
 export { loadCrew } from "./crew/load-crew.js";
@@ -23,6 +23,7 @@ export type { RunEvent } from "./run/events.js";
 export type { ForkOptions, ResumeOptions, RunOptions, ScoreOptions, Store } from "./run/options.js";
 export { reviewDocument } from "./run/review-document.js";
 export { scoreDocument } from "./run/score.js";
+export { type VoteOptions, type VoteResult, voteOn } from "./run/vote-on.js";
 export { forkRun, resumeRun, runCrew } from "./runner.js";
 
 /** Opens a SQLite file, `memory` or a `postgres://` URL, to share between calls. Close it when you are done. */

@@ -15,7 +15,7 @@ import type { Lease, RunStore } from "./store/store.js";
  * Refines a document with a crew. A pause and a failed run are results, not errors; it throws a QuorateError only
  * for what the caller can fix, and before any model call where it can.
  */
-export async function runCrew(options: RunOptions): Promise<RunResult> {
+export async function runCrew<Data = unknown>(options: RunOptions<Data>): Promise<RunResult<Data>> {
   const { crew, run, blobs } = await prepareRun(options);
   return withStore(options.store, async (store) => {
     const session = new RunSession(store, await store.create(run, { blobs }), crew, run, options);
@@ -27,15 +27,19 @@ export async function runCrew(options: RunOptions): Promise<RunResult> {
  * Goes on with a run: with a decision, with higher limits, or as it was after a fault or a kill. A run that workers
  * drive is put back on their queue, and comes back as `queued`.
  */
-export function resumeRun(runId: string, options: ResumeOptions = {}): Promise<RunResult> {
-  const resume = async (store: RunStore): Promise<RunResult> =>
+export function resumeRun<Data = unknown>(runId: string, options: ResumeOptions<Data> = {}): Promise<RunResult<Data>> {
+  const resume = async (store: RunStore): Promise<RunResult<Data>> =>
     askAtEachPause(store, await resumeOnce(store, runId, options), options);
   return withStore(options.store, resume, { create: false });
 }
 
 /** Starts a new run from a checkpoint of another, which is left as it is. Earlier calls are not repeated. */
-export function forkRun(runId: string, checkpoint: string | number, options: ForkOptions = {}): Promise<RunResult> {
-  const fork = async (store: RunStore): Promise<RunResult> => {
+export function forkRun<Data = unknown>(
+  runId: string,
+  checkpoint: string | number,
+  options: ForkOptions<Data> = {},
+): Promise<RunResult<Data>> {
+  const fork = async (store: RunStore): Promise<RunResult<Data>> => {
     const { run, batch, definition } = await copyRun(store, runId, checkpoint, options.thresholds);
     const crew = await restoreCrew(definition, run.crewFile, options.crew);
     const session = new RunSession(store, await store.create(run, batch), crew, run, options);
@@ -85,11 +89,11 @@ export async function openSession(store: RunStore, lease: Lease, options: Resume
 }
 
 /** Puts each pause to `onPause`. The lease is free meanwhile, so the decision is bound to the pause that was shown. */
-async function askAtEachPause(
+async function askAtEachPause<Data>(
   store: RunStore,
   first: RunResult,
   options: DriveOptions & Pick<ResumeOptions, "crew">,
-): Promise<RunResult> {
+): Promise<RunResult<Data>> {
   let result = first;
   while (result.status === "waiting" && options.onPause && !options.signal?.aborted) {
     const decision = await options.onPause(result);
@@ -98,5 +102,6 @@ async function askAtEachPause(
     const next = { ...options, context: undefined, decision: { at: result.pending?.id, ...decision } };
     result = await resumeOnce(store, result.runId, next);
   }
-  return result;
+  // The record was checked against the schema that `Data` comes from.
+  return result as RunResult<Data>;
 }

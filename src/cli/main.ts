@@ -17,6 +17,7 @@ import { runsCommand } from "./commands/runs.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
 import { studioCommand } from "./commands/studio.js";
+import { voteCommand } from "./commands/vote.js";
 import { workerCommand } from "./commands/worker.js";
 import { loadEnvFile } from "./env-file.js";
 import { fail } from "./exit.js";
@@ -27,6 +28,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   runCommand,
   scoreCommand,
   reviewCommand,
+  voteCommand,
   resumeCommand,
   runsCommand,
   showCommand,

@@ -69,6 +69,8 @@ export function progressLines(event: RunEvent, staged: boolean): string {
         scoreLine(event.scores),
       );
     }
+    case "ranking":
+      return step(`candidates: ${event.message}`);
     case "rollback":
       return step(`${style.yellow("rolled back")} from ${event.from} to ${event.to}: ${event.reason}`);
     case "convergence:detected":

@@ -24,7 +24,13 @@ export async function checkFit(session: Session, ledger: Ledger): Promise<void> 
   const copies = (await editsWhole(session, ledger)) ? 2 : 1;
   const needed = copies * document + sources + OVERHEAD_TOKENS;
   for (const name of new Set(
-    [stage.agent, stage.analyst ?? [], stage.factCheck ?? [], Object.keys(stage.panel.reviewers)].flat(),
+    [
+      stage.agent,
+      stage.candidates?.agents ?? [],
+      stage.analyst ?? [],
+      stage.factCheck ?? [],
+      Object.keys(stage.panel.reviewers),
+    ].flat(),
   )) {
     const speaker = await session.speaker(name, ledger);
     const given = session.settings.contextWindow ?? session.crew.definition.agents[name]?.contextWindow;

@@ -59,9 +59,9 @@ export interface Material {
   template?: string;
 }
 
-export interface RunOptions extends DriveOptions, Material {
+export interface RunOptions<Data = unknown> extends DriveOptions, Material {
   /** A built-in name, a file, or a crew from `defineCrew` or `loadCrew`. */
-  crew: string | Crew;
+  crew: string | Crew<Data>;
   inPlace?: boolean;
   /** Sections that no edit may touch, by title or id. */
   lock?: string[];
@@ -70,15 +70,15 @@ export interface RunOptions extends DriveOptions, Material {
   until?: string;
 }
 
-export interface ResumeOptions extends DriveOptions {
+export interface ResumeOptions<Data = unknown> extends DriveOptions {
   /** More sources. One with the name of an earlier source replaces it. */
   context?: Material["context"];
   decision?: Decision;
   /** Supplies again the measures, tools and models that the crew was given as code. */
-  crew?: Crew;
+  crew?: Crew<Data>;
 }
 
-export interface ForkOptions extends ResumeOptions {
+export interface ForkOptions<Data = unknown> extends ResumeOptions<Data> {
   /** New minimums or targets, by the name of a threshold or a metric. */
   thresholds?: Record<string, number>;
 }

@@ -12,6 +12,7 @@ import type { ReviewFault, ReviewResult } from "../report/result.js";
 import { locateConflicts } from "../sources/conflicts.js";
 import { locate } from "../sources/locate.js";
 import { resolveQueries } from "../sources/table-query.js";
+import { callUnstored } from "./call-code.js";
 import type { Material, ScoreOptions } from "./options.js";
 import { readSubject } from "./read-subject.js";
 import { openUnstoredModels, reviewOnce } from "./review-once.js";
@@ -51,7 +52,7 @@ export async function reviewDocument(
     : [];
   const objections = stage.panel.objections || 3;
   const panel = await reviewOnce(crew, stage, subject, options, { models, briefing, objections });
-  const { measures, gate } = await assess(stage, subject, crew.code.measures);
+  const { measures, gate } = await assess(stage, subject, crew.code.measures, callUnstored(crew, options.signal));
   const ballots = panel.ballots.map(({ reviewer, vote, reason }) => ({ reviewer, vote, reason }));
   return {
     file,
