@@ -23,6 +23,8 @@ export interface Section {
 
 const PART_SIZE = 1500;
 const RECENT = 8;
+/** The sections of a longer text take too much memory to keep many. */
+const LARGE = 500_000;
 const recent = new Map<string, Section[]>();
 const bySlug = new WeakMap<readonly Section[], Map<string, Section>>();
 
@@ -42,7 +44,7 @@ export function splitSections(text: string, file = "document.md"): readonly Sect
   if (known?.[0]?.file === file) return known;
   const sections = split(readLines(text), file);
   recent.set(text, sections);
-  if (recent.size > RECENT) recent.delete(recent.keys().next().value ?? "");
+  while (recent.size > (text.length > LARGE ? 2 : RECENT)) recent.delete(recent.keys().next().value ?? "");
   return sections;
 }
 

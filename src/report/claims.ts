@@ -23,7 +23,7 @@ const ORIGINS: Partial<Record<Source["kind"], Claim["origin"]>> = {
 };
 /** Past this many lines that hold one figure, as in a long table, more add nothing. */
 const MOST_WITNESSES = 50;
-const MOST_CLAIMS = 2000;
+const MOST_PASSAGES = 2000;
 const witnessed = new WeakMap<Source, Map<string, Witness[]>>();
 
 /** Traces each figure of a text, each statement that the fact check found in a source, and each proposal. */
@@ -46,13 +46,13 @@ export function claimsOf(
   const originOf = (name: string): Claim["origin"] =>
     ORIGINS[sources.find((each) => each.name === name)?.kind ?? "context"] ?? "source";
   const claims: Claim[] = [];
-  let [line, from] = [1, 0];
+  let [line, from, examined] = [1, 0, 0];
   for (const passage of passages) {
     line += text.slice(from, passage.start).match(/\r\n?|\n/g)?.length ?? 0;
     from = passage.start;
     const citations = supported.get(passage) ?? [];
-    if (claims.length >= MOST_CLAIMS) break;
     if (citations.length === 0 && !/\d|\[proposed/i.test(passage.text)) continue;
+    if (++examined > MOST_PASSAGES) break;
     const add = (figure: string | null, trace: Trace): number =>
       claims.push({ line, text: plainText(passage.text), figure, ...trace });
     const figures = figuresIn(passage.proposed ? "" : passage.text);

@@ -41,7 +41,9 @@ interface Amount {
 /** Numbers with their sign, scale, currency or unit, bound and period. `implied` is a table column's unit. */
 export function amountReader(implied?: string): Reader {
   return (line, add) => {
-    const amounts = [...line.matchAll(AMOUNT)].map(amountOf);
+    const amounts: Amount[] = [];
+    // matchAll would copy this long pattern for every line.
+    for (let match = AMOUNT.exec(line); match; match = AMOUNT.exec(line)) amounts.push(amountOf(match));
     for (const [index, amount] of amounts.entries()) {
       const next = amounts[index + 1];
       if (next && RANGE.test(line.slice(amount.end, next.start))) shareUnits(amount, next);
