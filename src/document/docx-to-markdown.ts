@@ -1,25 +1,25 @@
-import { strFromU8, unzipSync, zipSync } from "fflate";
 import mammoth from "mammoth";
 import { messageOf, QuorateError } from "../errors.js";
+import type { Comment } from "../ledger/comments.js";
+import type { Warn } from "./decode.js";
 import { htmlToMarkdown } from "./html-to-markdown.js";
-import { checkUnpackedSize, isXml } from "./office-archive.js";
-import { trimMarkup } from "./trim-markup.js";
+import { ITEM_SIGN, simplify } from "./word/simplify.js";
+import { WordFile } from "./word/word-file.js";
 
-const STYLES = ["p[style-name='Title'] => h1:fresh", "p[style-name='Quote'] => blockquote > p:fresh"];
+const STYLES = [
+  "p[style-name='Title'] => h1:fresh",
+  "p[style-name='Quote'] => blockquote > p:fresh",
+  "p[style-name='Source Code'] => pre:separator('\\n')",
+];
 
 /** Converts a Word file. Only its XML is unpacked, so its pictures cost nothing and reach no prompt. */
-export async function docxToMarkdown(bytes: Uint8Array, name: string): Promise<string> {
+export async function docxToMarkdown(
+  bytes: Uint8Array,
+  name: string,
+  warn?: Warn,
+): Promise<{ markdown: string; comments: Comment[] }> {
   try {
-    checkUnpackedSize(bytes, name);
-    const parts = unzipSync(bytes, { filter: (file) => isXml(file.name) });
-    const texts = Object.entries(parts).filter(([path]) => path.startsWith("word/"));
-    if (texts.length === 0) throw new Error("it is an archive of another kind");
-    for (const [, xml] of texts) trimMarkup(strFromU8(xml), name, (element) => element === "w:p");
-    const { value } = await mammoth.convertToHtml(
-      { buffer: Buffer.from(zipSync(parts, { level: 0 })) },
-      { styleMap: STYLES, convertImage: mammoth.images.imgElement(async () => ({ src: "" })) },
-    );
-    return htmlToMarkdown(value, name);
+    return await convertWordFile(WordFile.open(bytes, name), name, warn);
   } catch (cause) {
     if (cause instanceof QuorateError) throw cause;
     const advice = "Save it again as .docx, without a password.";
@@ -27,4 +27,22 @@ export async function docxToMarkdown(bytes: Uint8Array, name: string): Promise<s
       cause,
     });
   }
+}
+
+/** Uses the file up: it is of no use afterwards. */
+export async function convertWordFile(
+  file: WordFile,
+  name: string,
+  warn?: Warn,
+): Promise<{ markdown: string; comments: Comment[] }> {
+  const { comments, notices } = simplify(file);
+  for (const notice of notices) warn?.(`${name} has ${notice}`);
+  const { value } = await mammoth.convertToHtml(
+    { buffer: file.save(0) },
+    { styleMap: STYLES, convertImage: mammoth.images.imgElement(async () => ({ src: "" })) },
+  );
+  const html = value.replace(ITEM_SIGN, (_, item: string | undefined, count: string) =>
+    item ? `<li ${count ? `value="${count}"` : "data-bullet"}>` : count && `${count}. `,
+  );
+  return { markdown: htmlToMarkdown(html, name), comments };
 }

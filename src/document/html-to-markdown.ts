@@ -1,5 +1,8 @@
 import { createRequire } from "node:module";
 import TurndownService from "turndown";
+import { plural } from "../report/plural.js";
+import { classStyles, scripted, showAsStyled } from "./as-shown.js";
+import type { Warn } from "./decode.js";
 import { tidyPage } from "./tidy-page.js";
 import { trimMarkup } from "./trim-markup.js";
 
@@ -9,9 +12,15 @@ const domino: { createDocument(html: string, force: true): Document } = createRe
 );
 
 /** Converts a page to Markdown, keeping headings, lists, tables, code and links. Pictures keep only their address. */
-export function htmlToMarkdown(html: string, name: string): string {
+export function htmlToMarkdown(html: string, name: string, warn?: Warn): string {
   const page = domino.createDocument(trimMarkup(html.replace(/^\ufeff/, ""), name), true);
   if (!page.body) return "";
+  const { hidden } = showAsStyled(page, classStyles(html));
+  if (hidden > 0) warn?.(`${name} has ${plural(hidden, "passage")}: hidden text, which was not read.`);
+  const pictures = page.querySelectorAll("img").length;
+  if (pictures > 0) warn?.(`${name} has ${plural(pictures, "picture")}: only the description and address are kept.`);
+  const objects = html.match(/<(svg|iframe|object|embed|video|canvas)\b/gi)?.length ?? 0;
+  if (objects > 0) warn?.(`${name} has ${plural(objects, "object")}: drawings, frames and media are not read.`);
   tidyPage(page, name);
   const lines = converter().turndown(page.body).split("\n");
   return `${lines.map((line) => (line.trim() === "" ? "" : line)).join("\n")}\n`;
@@ -44,6 +53,10 @@ function converter(): TurndownService {
       replacement: (_, node) => (node.hasAttribute("checked") ? "[x]" : "[ ]"),
     },
     struck: { filter: (node) => /^(DEL|S|STRIKE)$/.test(node.nodeName), replacement: (content) => `~~${content}~~` },
+    script: {
+      filter: ["sup", "sub"],
+      replacement: (content, node) => scripted(content, node.nodeName === "SUP" ? "SUP" : "SUB"),
+    },
     code: { filter: "pre", replacement: (_, node) => fenced(node) },
     picture: {
       filter: (node) => node.nodeName === "IMG" && !node.getAttribute("src"),
@@ -60,7 +73,7 @@ function converter(): TurndownService {
 
 function item(content: string, node: HTMLElement): string {
   const marker = node.getAttribute("data-marker") ?? "- ";
-  return `\n${marker}${content.trim().replaceAll("\n", `\n${" ".repeat(marker.length)}`)}\n`;
+  return `\n${marker}${node.getAttribute("data-label") ?? ""}${content.trim().replaceAll("\n", `\n${" ".repeat(marker.length)}`)}\n`;
 }
 
 function fenced(node: HTMLElement): string {

@@ -1,10 +1,12 @@
 import { LIMITS, tooDeep } from "./limits.js";
+import { ordinal } from "./ordinal.js";
 
 const GROUP = 128;
 const MAX_SPAN = 20;
 const MAX_CODE_GAP = 200;
 /** What wikis put around a page's own text. */
 const CHROME = /^(breadcrumb-section|breadcrumbs|footer|toc-macro|table_of_contents|mw-editsection|headerlink)$/;
+const LIST_FORMATS = new Map(Object.entries({ a: "lowerLetter", A: "upperLetter", i: "lowerRoman", I: "upperRoman" }));
 const BLOCK = /^(P|DIV|H[1-6]|UL|OL|LI|TABLE|TR|PRE|BLOCKQUOTE|SECTION|ARTICLE|HR)$/;
 
 /** Reshapes a page in place, so that each element can be turned into Markdown without a look at its neighbours. */
@@ -54,6 +56,8 @@ function shortenGaps(body: Element, name: string): void {
 
 function isChrome(element: Element): boolean {
   const names = [element.getAttribute("id") ?? "", ...(element.getAttribute("class") ?? "").split(" ")];
+  // A section may well be called "Footer" or "Breadcrumbs", and have that as its id.
+  if (/^(H[1-6]|SECTION)$/.test(element.nodeName) && element.textContent?.trim()) return false;
   return /^(NAV|BUTTON|IFRAME|TITLE)$/.test(element.nodeName) || names.some((name) => CHROME.test(name));
 }
 
@@ -65,7 +69,14 @@ function childrenOf(element: Element): Element[] {
 
 function numberItems(list: Element): void {
   const start = Number.parseInt(list.getAttribute("start") ?? "", 10) || 1;
-  for (const [index, item] of childrenOf(list).entries()) item.setAttribute("data-marker", `${start + index}. `);
+  const format = LIST_FORMATS.get(list.getAttribute("type") ?? "");
+  let count = start - 1;
+  for (const item of childrenOf(list).filter((each) => each.nodeName === "LI" && !each.hasAttribute("data-bullet"))) {
+    count = Number.parseInt(item.getAttribute("value") ?? "", 10) || count + 1;
+    // Markdown numbers only with digits, so a letter goes into the item's text.
+    if (format) item.setAttribute("data-label", `${ordinal(count, format)}. `);
+    else item.setAttribute("data-marker", `${count}. `);
+  }
 }
 
 function tidyTable(table: Element): void {

@@ -16,7 +16,8 @@ export function outputFor(
   path: string | undefined,
   input: Input | undefined,
 ): { out?: string; written: RunRecord["written"] } {
-  const folder = input?.artifact.folder && path && (statSync(path).isDirectory() ? path : dirname(path));
+  const folder =
+    (input?.artifact.folder || input?.artifact.shards) && path && (statSync(path).isDirectory() ? path : dirname(path));
   if (!inPlace) {
     if (out || !path) return { out: out && resolve(out), written: {} };
     const { dir, name, ext } = parse(path);

@@ -1,13 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { basename, resolve } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import type { Crew, Source } from "../crew/crew.js";
 import { loadCrew } from "../crew/load-crew.js";
 import type { Stage } from "../crew/schema.js";
 import { type Artifact, mainText } from "../document/artifact.js";
+import type { ReadDocument } from "../document/read-document.js";
 import { findSection, sectionsOf } from "../document/sections.js";
 import { QuorateError } from "../errors.js";
 import { enterAtStart } from "../graph/routes.js";
+import { raiseComments } from "../ledger/comments.js";
 import { acceptVersion, beginStage, emptyLedger } from "../ledger/stages.js";
 import { addVersion } from "../ledger/versions.js";
 import { NO_USAGE } from "../models/usage.js";
@@ -41,9 +43,15 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
   const { slice, earlier } = sliceOf(all, options);
   const [name, first] = slice[0] as Entry;
   const last = slice.at(-1)?.[1];
-  const input = options.input === undefined ? undefined : await readInput(options.input, first, warn);
+  const input: ReadDocument | undefined =
+    options.input === undefined ? undefined : await readInput(options.input, first, warn);
   const handedOver = input && earlier && asEarlier(loaded, earlier[1], first, input.artifact);
-  if (input && !handedOver && first.artifact === "record") {
+  const isJson = (stage?: Stage): boolean => loaded.code.records[stage?.record ?? ""]?.json === true;
+  // A typed record is made from the document, which is then a source and no version of it.
+  const isSource = !handedOver && isJson(first);
+  if (options.inPlace && isJson(last))
+    throw new QuorateError("invalid_option", "--in-place would put a record in the document's place. Use --out.");
+  if (input && !handedOver && !isSource && first.artifact === "record") {
     throw new QuorateError(
       "invalid_option",
       `The stage ${name} takes no document. Use --from to name the stage that it is for.`,
@@ -52,7 +60,7 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
   if (!input && first.refines) {
     throw new QuorateError("invalid_input", `The stage ${name} works on an existing document. Give one as the input.`);
   }
-  const own = handedOver ? undefined : input?.artifact;
+  const own = handedOver || isSource ? undefined : input?.artifact;
   const given = await readSources(options, warn);
   const names = slice.map(([each]) => each);
   const { inputs, files } = readInputs(loaded.definition, options.set ?? {}, names, warn);
@@ -79,26 +87,36 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
   };
   const ledger = emptyLedger(handedOver && earlier ? earlier[0] : name, options.brief ?? "");
   const sources = [...(input ? [inputSource(input, handedOver ? earlier?.[0] : undefined)] : []), ...given, ...files];
+  if (input && isSource)
+    sources[0] = { name: titleOf(options, input), kind: "context", text: mainText(input.artifact) };
   ledger.sources = sources.map((source) => storeSource({ put }, source));
-  if (input) addVersion(ledger, put(handedOver ?? input.artifact), "input");
+  if (input && !isSource) addVersion(ledger, put(handedOver ?? input.artifact), "input");
   if (handedOver) {
     acceptVersion(ledger);
     beginStage(ledger, name);
   }
+  if (input?.word) {
+    if (own) ledger.wordFile = put(input.word.bytes.toString("base64"));
+    const { source } = raiseComments(ledger, input.word.comments, input.artifact);
+    if (source) ledger.sources.push(storeSource({ put }, source));
+  }
   enterAtStart(ledger, first);
 
   const path = typeof options.input === "string" ? resolve(options.input) : undefined;
-  const { out, written } = outputFor(options, path, input);
+  const json =
+    path && isJson(last) ? `${path.slice(0, path.length - extname(path).length)}.${last?.record}.json` : undefined;
+  const { out, written } = outputFor({ ...options, out: options.out ?? json }, path, input);
   const stored = {
     inputs,
     input: options.inPlace ? undefined : path,
     out,
-    encoding: input?.encoding,
+    encoding: isJson(last) ? undefined : input?.encoding,
     guidance: templated?.guidance,
   };
   const settings = settingsWith(stored, { ...options, out });
-  checkOutOption(options, last?.artifact === "folder");
-  checkOutput(settings, last?.artifact === "folder", own?.folder?.name);
+  const isFolder = last?.artifact === "folder" || Boolean(own?.shards);
+  checkOutOption(options, isFolder);
+  checkOutput(settings, isFolder, own?.folder?.name);
   const now = new Date().toISOString();
   const run: RunRecord = {
     id: newRunId(),

@@ -61,7 +61,7 @@ export class WordFile {
   }
 
   part(name: PartName): Element | undefined {
-    return this.parts(name)[0];
+    return this.parts(name)[0] ?? this.root(posix.join(posix.dirname(this.main), `${name}.xml`));
   }
 
   parts(name: PartName | "header" | "footer"): Element[] {
@@ -75,10 +75,10 @@ export class WordFile {
 
   /** The part, added to the package if it has none. */
   ensurePart(name: PartName): Element {
-    const found = this.part(name);
+    const [found] = this.parts(name);
     if (found) return found;
     const path = posix.join(posix.dirname(this.main), `${name}.xml`);
-    this.files[path] = strToU8(`<w:${name} xmlns:w="${this.body.namespaceURI}"/>`);
+    this.files[path] ??= strToU8(`<w:${name} xmlns:w="${this.body.namespaceURI}"/>`);
     this.files[this.relations] ??= strToU8(NO_RELATIONS);
     this.list(this.relations, "Relationship", {
       Id: `rId-${name}`,

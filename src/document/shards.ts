@@ -1,0 +1,88 @@
+import { basename, posix, resolve } from "node:path";
+import { QuorateError } from "../errors.js";
+import { type Artifact, documentOf } from "./artifact.js";
+import { readText, type Warn } from "./decode.js";
+import { LIMITS, tooLarge } from "./limits.js";
+import { readLines } from "./lines.js";
+import { listFiles } from "./list-files.js";
+import { comparable } from "./plain-text.js";
+import { slug, splitSections } from "./sections.js";
+
+type Shards = NonNullable<Artifact["shards"]>;
+
+const LINK = /\]\(<?([^()#<>]{1,300}\.md)(?:#[^()]{0,300})?>?\)/i;
+const ONLY_A_LINK = /^(?:[-*+]|\d{1,3}[.)]) \W{0,2}\[[^[\]]*\]\([^()]*\)\W{0,2}$/;
+
+/** Reads an index, and the Markdown files that it links to in its folder, as one document with a section for each. */
+export function readShards(folder: string, warn?: Warn): Artifact {
+  const listed = listFiles(folder);
+  const index = ["index.md", "readme.md"].flatMap((name) =>
+    listed.filter((file) => file.name.toLowerCase() === name),
+  )[0];
+  const lines = index ? readLines(readText(index.path, LIMITS.textBytes, warn).text) : [];
+  const linked = (line: string): (typeof listed)[number] | undefined => {
+    const target = posix.normalize(LINK.exec(line)?.[1]?.replaceAll("%20", " ") ?? "");
+    return listed.find((file) => file.name === target && file !== index);
+  };
+  const parts = [...new Set(lines.flatMap(({ text }) => linked(text) ?? []))];
+  if (!index || parts.length === 0) {
+    const advice = "Name a file in it, or add an index.md that links to the files of one document.";
+    throw new QuorateError("invalid_input", `${folder} is a folder. ${advice}`);
+  }
+  if (parts.reduce((sum, file) => sum + file.stats.size, 0) > LIMITS.textBytes)
+    throw tooLarge(folder, LIMITS.textBytes);
+  const unread = listed.filter((file) => file !== index && !parts.includes(file)).map((file) => file.name);
+  if (unread.length > 0)
+    warn?.(`${index.name} links to no section in ${unread.slice(0, 10).join(", ")}: not read, and not copied.`);
+
+  const own = lines.filter(
+    ({ text, heading }) =>
+      !(ONLY_A_LINK.test(text) && linked(text)) && !/^((table of )?contents|sections)$/i.test(heading?.title ?? ""),
+  );
+  const texts = [own.map((line) => line.raw).join("")];
+  const files: Shards["files"] = [];
+  for (const { name, path } of parts) {
+    const saved = readText(path, LIMITS.textBytes, warn).text.replace(/^\ufeff/, "");
+    const top = Math.min(...readLines(saved).map(({ heading }) => heading?.level ?? 7), 7);
+    const text = top > 6 ? `## ${basename(name, ".md")}\n\n${saved}` : shifted(saved, 2 - top);
+    for (const { title } of splitSections(text).filter(({ level }) => level === 2))
+      files.push({ path: name, title, shift: top > 6 ? 1 : 2 - top });
+    texts.push(text);
+  }
+  const whole = `${texts
+    .map((text) => text.trim())
+    .filter(Boolean)
+    .join("\n\n")}\n`;
+  const name = basename(resolve(folder)).replace(/(?<=.)(\.refined)+$/, "");
+  return { ...documentOf(whole, `${name}.md`), shards: { index: index.name, files } };
+}
+
+/** The reverse: each main section goes to the file that it came from, or to a new one, and the index lists them. */
+export function splitShards(text: string, { index, files }: Shards): Record<string, string> {
+  const written = new Map([[index, ""]]);
+  const links: string[] = [];
+  let current = { path: index, shift: 0 };
+  for (const { level, title, heading, body } of splitSections(text)) {
+    if (level === 2) {
+      const known = files.find((file) => comparable(file.title) === comparable(title));
+      const fresh = `${slug(title) === basename(index, ".md").toLowerCase() ? "section-" : ""}${slug(title)}.md`;
+      current = known ?? { path: fresh, shift: files[0]?.shift ?? 0 };
+      if (!written.has(current.path)) links.push(`- [${title}](./${current.path.replaceAll(" ", "%20")})\n`);
+    }
+    written.set(current.path, (written.get(current.path) ?? "") + shifted(heading, -current.shift) + body);
+  }
+  written.set(index, `${written.get(index)?.trimEnd()}\n\n${links.join("")}`);
+  return Object.fromEntries([...written].map(([path, content]) => [path, `${content.trim()}\n`]));
+}
+
+function shifted(text: string, by: number): string {
+  if (by === 0) return text;
+  const lines = readLines(text);
+  return lines
+    .map(({ raw, heading }, at) => {
+      if (lines[at - 1]?.heading?.underlined) return "";
+      if (!heading || heading.level > 6) return raw;
+      return `${"#".repeat(Math.min(Math.max(heading.level + by, 1), 6))} ${raw.replace(/^\s*#*\s?/, "")}`;
+    })
+    .join("");
+}
