@@ -1,6 +1,7 @@
 import type { Strategy } from "../crew/schema.js";
 import { draftsOf } from "../crew/stage-names.js";
 import { documentOf, mainText } from "../document/artifact.js";
+import { QuorateError } from "../errors.js";
 import type { Ledger, Version } from "../ledger/types.js";
 import { addVersion } from "../ledger/versions.js";
 import { recordMeasures } from "../run/examine.js";
@@ -30,6 +31,8 @@ export function openContest(session: Session, ledger: Ledger): void {
 export async function takeGiven(session: Session, ledger: Ledger, input: string): Promise<void> {
   const file = (await sourcesOf(session, ledger)).find(({ kind, name }) => kind === "file" && name === input);
   const text = file?.text ?? String(session.settings.inputs[input]);
+  if (file && text.startsWith("base64:"))
+    throw new QuorateError("invalid_input", `The candidate in ${input} must be a text file, such as Markdown.`);
   const record = session.crew.code.records[stageOf(session, ledger).record ?? ""];
   addVersion(ledger, session.put(record?.parse(text) ?? documentOf(text)), "user");
 }
@@ -66,10 +69,10 @@ export async function closeCandidate(session: Session, ledger: Ledger, version: 
 
 /** Makes a candidate the working version, with its feedback and questions. Its rivals are out of the running. */
 export async function chooseCandidate(session: Session, ledger: Ledger, id: string): Promise<void> {
-  const rivals = ledger.rankings?.at(-1)?.candidates.map(({ version }) => version) ?? [];
   for (const version of ledger.versions) {
-    if (rivals.includes(version.id)) version.preferred = version.id === id ? undefined : false;
-    if (version.id === id && version.notes) await restoreNotes(session, ledger, version.notes);
+    if (version.stage !== ledger.stage || !version.notes) continue;
+    version.preferred = version.id === id ? undefined : false;
+    if (version.id === id) await restoreNotes(session, ledger, version.notes);
   }
   ledger.current = id;
   await recordMeasures(session, ledger);

@@ -12,6 +12,13 @@ import type { NodeOutcome } from "./routes.js";
 /** The panel ranks the candidates that passed the gate. The winner goes on to review; with none, a person chooses. */
 export async function rankCandidates(session: Session, ledger: Ledger, contest: Contest): Promise<NodeOutcome<"gate">> {
   const { panel, candidates: rules, approval } = stageOf(session, ledger);
+  for (const version of ledger.versions.slice(contest.since)) version.preferred = false;
+  const goOnWith = async (id = ""): Promise<NodeOutcome<"gate">> => {
+    await chooseCandidate(session, ledger, id);
+    return currentVersion(ledger)?.ballots ? "reviewed" : "passed";
+  };
+  // One candidate needs no ranking, and a veto can still stop it at its review.
+  if (contest.passed.length === 1) return goOnWith(contest.passed[0]?.version);
   const candidates = await Promise.all(
     contest.passed.map(async (each) => ({ ...each, text: await textOf(session, ledger, each.version) })),
   );
@@ -24,11 +31,10 @@ export async function rankCandidates(session: Session, ledger: Ledger, contest: 
   });
   ledger.rankings = [...(ledger.rankings ?? []), { stage: ledger.stage, ...ranking, candidates }];
   session.emit("ranking", { stage: ledger.stage, ...ranking });
-  for (const version of ledger.versions.slice(contest.since)) version.preferred = false;
+  if (ranking.winner) return goOnWith(ranking.winner);
+
   const leader = ranking.standings[0]?.candidate ?? "";
   await chooseCandidate(session, ledger, leader);
-  if (ranking.winner) return currentVersion(ledger)?.ballots ? "reviewed" : "passed";
-
   ledger.tried = false;
   const listed = candidates.map(({ version, author }) => `${version} (${author})`).join(", ");
   const message = `${ranking.message} The candidates are ${listed}, and ${leader} is shown.`;

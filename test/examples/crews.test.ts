@@ -63,6 +63,21 @@ describe("the release notes crew", () => {
   });
 });
 
+test("the first veto in docs/crews.md holds against full marks and every other vote", async () => {
+  const [, sample] = /```yaml\n([^`]+)```/.exec(readFileSync("docs/crews.md", "utf8"));
+  const crew = join(scratch({ "crew.yaml": sample }), "crew.yaml");
+  const outcome = async (vote) => {
+    const script = { analyse: {}, review: { yes: true, vote: "complete" }, "legal.review": { yes: true, vote } };
+    const { result, calls } = await runScripted(
+      { ...script, write: ({ current }) => current },
+      { crew, input: { text: FULL_PID } },
+    );
+    expect(calls("review").find(({ agent }) => agent === "legal").items).toContain("privacy.consent");
+    return result.status;
+  };
+  expect([await outcome("continue"), await outcome("complete")]).toEqual(["stopped", "accepted"]);
+});
+
 test.each(["crews", "doc"])("every YAML sample in docs/%s.md is a crew that loads", async (page) => {
   const samples = [...readFileSync(`docs/${page}.md`, "utf8").matchAll(/```yaml\n([^`]+)```/g)];
   expect(samples.length).toBeGreaterThan(0);

@@ -13,6 +13,7 @@ export function project(files = {}) {
   });
   symlinkSync(process.env.QUORATE_TEST_DIST ?? "", join(cwd, "node_modules/quorate/dist"));
   symlinkSync(resolve("node_modules/@langchain"), join(cwd, "node_modules/@langchain"));
+  symlinkSync(resolve("node_modules/zod"), join(cwd, "node_modules/zod"));
   cpSync("examples", join(cwd, "examples"), { recursive: true });
   const node = async (args: string[], env = {}) =>
     (await promisify(execFile)(process.execPath, args, { cwd, env: { ...process.env, ...env } })).stdout;
