@@ -42,7 +42,8 @@ export type CrewGraph = StateGraph<
 /**
  * A crew as an uncompiled graph, to compile with your own checkpointer or to use as a subgraph. It reads `document`,
  * `brief` and `set`, and writes `document` and `result`. The human gate interrupts with a `CrewInterrupt`, and is
- * resumed with a `Decision`. Texts live in `options.store`, which must last as long as your checkpoints.
+ * resumed with a `Decision`. Its events are streamed in `custom` mode. Texts live in `options.store`, which must last
+ * as long as your checkpoints.
  */
 export function createCrewGraph(source: string | Crew, options: CrewGraphOptions = {}): CrewGraph {
   const crew = typeof source === "string" ? defineCrew({ extends: source }) : source;
@@ -51,12 +52,12 @@ export function createCrewGraph(source: string | Crew, options: CrewGraphOptions
   const graph: CrewGraph = new StateGraph({ stateSchema: State, input: Input, output: Output });
   const wirable = graph as unknown as Wirable<State, LangGraphRunnableConfig>;
 
-  const run = async (node: GraphNode, state: State, { signal }: LangGraphRunnableConfig): Promise<object> => {
+  const run = async (node: GraphNode, state: State, { signal, writer }: LangGraphRunnableConfig): Promise<object> => {
     const { runId, result } = state;
     // The panel's edges are fixed, so a halt among the reviewers arrives at the vote.
     if (result?.runId === runId && result.status !== "waiting") return { next: [], document: result.text };
     const decision = node.step === "ask" ? await awaitDecision(runs, state) : undefined;
-    return runs.step({ runId, ledger: state.ledger, signal, decision }, (session) =>
+    return runs.step({ runId, ledger: state.ledger, signal, decision, writer }, (session) =>
       runNode(session, shape.nodes, node, state, decision),
     );
   };

@@ -1,6 +1,7 @@
 import type { Decision, Ledger } from "../ledger/types.js";
 import type { Session } from "../run/session.js";
 import { stageOf } from "../run/subject.js";
+import type { RunTrace } from "../tracing/run-trace.js";
 import { analyseNode } from "./nodes/analyse.js";
 import { decideNode } from "./nodes/decide.js";
 import { gateNode } from "./nodes/gate.js";
@@ -18,10 +19,17 @@ export interface GraphSession extends Session {
   /** Stores the ledger with all that the step made, and returns its hash. */
   commit(ledger: Ledger): Promise<string>;
   flush(): Promise<void>;
+  /** Set only where the program has registered a tracer. */
+  readonly trace?: Pick<RunTrace, "node">;
 }
 
 /** Runs one node. The human gate's `interrupt` comes before this, and gives it the decision. */
-export async function runNode(
+export const runNode: typeof runStep = (session, nodes, node, state, decision) => {
+  const run = (): Promise<Update> => runStep(session, nodes, node, state, decision);
+  return session.trace ? session.trace.node(node, run) : run();
+};
+
+async function runStep(
   session: GraphSession,
   nodes: readonly GraphNode[],
   node: GraphNode,

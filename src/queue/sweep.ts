@@ -18,12 +18,14 @@ export async function sweepUntil(
 ): Promise<void> {
   for (let turn = 0; !signal.aborted; turn++) {
     try {
-      const isFull = turn % FULL_SWEEP_EVERY === 0 || (await queue.isEmpty());
+      const isIdle = await queue.isEmpty();
+      const isFull = isIdle || turn % FULL_SWEEP_EVERY === 0;
       const runs = isFull ? (await store.listRuns({ status: "queued" })).reverse() : [];
       for (const run of await store.listRuns({ status: "running" })) {
         if (run.settings.queued && !(await store.isHeld(run.id))) runs.push(run);
       }
-      await queue.add(runs);
+      // A run's own job may be locked by a dead worker, so when no job is waiting it gets a new one.
+      await queue.add(isIdle ? runs.map(({ id }) => ({ id, updatedAt: new Date().toISOString() })) : runs);
     } catch (error) {
       onError(error);
     }

@@ -8,9 +8,10 @@ import { withStore } from "../store/open-store.js";
 import type { RunStore } from "../store/store.js";
 import { hasCode } from "./batch-item.js";
 import { sweepUntil } from "./sweep.js";
+import { Turns } from "./turns.js";
 import { type Shift, workOn } from "./work-on.js";
 
-export interface WorkerOptions extends StoreOption, Omit<Shift, "store" | "queue" | "leaving" | "limit"> {
+export interface WorkerOptions extends StoreOption, Omit<Shift, "store" | "queue" | "turns" | "leaving" | "limit"> {
   /** Runs at a time. The default is 4. */
   concurrency?: number;
   /** Model calls in flight, over all this worker's runs. By default each run has its crew's `limits.concurrency`. */
@@ -47,7 +48,7 @@ async function serve(
 ): Promise<void> {
   const queue = await openJobQueue(store);
   const { bullmq, connection } = queue;
-  const shift = { ...options, store, queue, leaving, limit: maxCalls ? pLimit(maxCalls) : undefined };
+  const shift = { ...options, store, queue, turns: new Turns(), leaving, limit: maxCalls ? pLimit(maxCalls) : undefined };
   // A job never fails: if its run still needs a worker afterwards, a sweep adds another.
   const tell = (error: unknown): void => {
     if (!hasCode(error, "run_busy", "run_not_found")) onError?.(queue.failure(error));

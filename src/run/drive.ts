@@ -3,6 +3,7 @@ import { computeScores } from "../evaluation/scores.js";
 import { hasArrived } from "../graph/routes.js";
 import type { Ledger } from "../ledger/types.js";
 import type { RunResult } from "../report/result.js";
+import { startTrace } from "../tracing/start-trace.js";
 import { checkFit } from "./check-fit.js";
 import { estimate, tinyWarning } from "./estimate.js";
 import { examine } from "./examine.js";
@@ -43,6 +44,7 @@ export async function drive(session: RunSession): Promise<RunResult> {
 export async function begin(session: RunSession, ledger: Ledger, eachStep = false): Promise<void> {
   const { run, crew } = session;
   const stage = stageOf(session, ledger);
+  session.trace = await startTrace(run);
   const announces = !eachStep || ledger.step === 0;
   if (announces) session.emit("run:start", { crew: run.crew, resumed: ledger.step > 0 });
   if (ledger.step === 0 && ledger.current) {

@@ -1,6 +1,7 @@
 import type { Crew, Inputs } from "../crew/crew.js";
 import { loadCrew, restoreCrew } from "../crew/load-crew.js";
 import { parseDefinition } from "../crew/stored-definition.js";
+import { QuorateError } from "../errors.js";
 import type { Update } from "../graph/state.js";
 import type { Decision, Ledger } from "../ledger/types.js";
 import type { RunResult } from "../report/result.js";
@@ -8,6 +9,7 @@ import { openStore } from "../store/open-store.js";
 import type { RunStore } from "../store/store.js";
 import { checkDecision } from "./decision.js";
 import { begin } from "./drive.js";
+import type { RunEvent } from "./events.js";
 import { finish } from "./finish.js";
 import type { RunOptions } from "./options.js";
 import { prepareRun } from "./prepare.js";
@@ -19,6 +21,8 @@ interface Step {
   ledger: string;
   signal?: AbortSignal;
   decision?: Decision;
+  /** Writes to the graph's `custom` stream. */
+  writer?: (event: RunEvent) => void;
 }
 
 /** Runs inside someone else's graph, which may stop between any two steps. So no lease or timer outlives a step. */
@@ -53,7 +57,7 @@ export class EmbeddedRuns {
   /** The decision bound to the ledger's pause. Throws if it cannot be taken. */
   async check(runId: string, hash: string, given: unknown): Promise<Decision> {
     const ledger: Ledger = JSON.parse(await (await this.store()).getBlob(runId, hash));
-    const decision = checkDecision(given, ledger);
+    const decision = checkDecision(addressedTo(runId, given), ledger);
     const record = (await this.loaded()).code.records[this.crew.definition.stages[ledger.stage]?.record ?? ""];
     if (decision.type === "edit") record?.parse(decision.text);
     return decision;
@@ -88,13 +92,18 @@ export class EmbeddedRuns {
     }
   }
 
-  private async open({ runId, ledger, signal, decision }: Step): Promise<RunSession> {
+  private async open({ runId, ledger, signal, decision, writer }: Step): Promise<RunSession> {
     const store = await this.store();
     const definition = parseDefinition(await store.getBlob(runId, (await store.getRun(runId)).definition));
     const crew = await restoreCrew(definition, this.crew.file, await this.loaded());
     const lease = await store.acquire(runId);
     const either = AbortSignal.any([this.options.signal ?? [], signal ?? []].flat());
-    const session = new RunSession(store, lease, crew, { ...lease.run, decision }, { ...this.options, signal: either });
+    const onEvent = (event: RunEvent): void => {
+      writer?.(event);
+      this.options.onEvent?.(event);
+    };
+    const options = { ...this.options, signal: either, onEvent };
+    const session = new RunSession(store, lease, crew, { ...lease.run, decision }, options);
     await session
       .load(ledger)
       .then((loaded) => begin(session, loaded, true))
@@ -113,4 +122,12 @@ export class EmbeddedRuns {
     this.opened ??= typeof store === "object" ? Promise.resolve(store as RunStore) : openStore(store);
     return this.opened;
   }
+}
+
+/** In a graph a pause's id is `p1@RUN`. Returns the decision with the bare id, unless it was made for another run. */
+function addressedTo(runId: string, given: unknown): unknown {
+  if (!(given && typeof given === "object" && "at" in given && typeof given.at === "string")) return given;
+  const [at, run = runId] = given.at.split("@");
+  if (run === runId) return { ...given, at };
+  throw new QuorateError("invalid_decision", `The decision is for run ${run}, so run ${runId} goes on waiting.`);
 }

@@ -10,6 +10,7 @@ export async function requeue(session: RunSession): Promise<RunResult> {
   const { run, crew, store, lease } = session;
   const waits = run.status === "waiting" && !run.decision;
   if (!waits) Object.assign(run, { status: "queued", exitReason: null, message: "A worker will take it up." });
+  run.crashes = undefined;
   await session.flush();
   const result = await summarise(storedRun(run, crew.definition, await session.load(run.ledger), session.get));
   await lease.release();

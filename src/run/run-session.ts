@@ -11,6 +11,7 @@ import { addUsage, NO_USAGE } from "../models/usage.js";
 import { plural } from "../report/plural.js";
 import { hash } from "../store/hash.js";
 import type { Batch, Lease, RunRecord, RunSettings, RunStore } from "../store/store.js";
+import type { RunTrace } from "../tracing/run-trace.js";
 import { Clock } from "./clock.js";
 import { millisecondsOf } from "./duration.js";
 import type { Emit, RunEvent } from "./events.js";
@@ -33,6 +34,7 @@ export class RunSession implements GraphSession {
   readonly clock: Clock;
   /** Whether it has begun to store anything for the run. */
   hasWritten = false;
+  trace?: RunTrace;
   private readonly stopper = new AbortController();
   private readonly values = new Map<string, unknown>();
   private readonly unhook: (() => void)[] = [];
@@ -77,6 +79,7 @@ export class RunSession implements GraphSession {
       find: async (key) => (known.has(key) ? store.findCall(run.id, key) : undefined),
       record: (call) => {
         known.add(call.key);
+        this.trace?.answered(call);
         run.usage = addUsage(run.usage, call.usage);
         return this.flush([call]);
       },
@@ -106,6 +109,7 @@ export class RunSession implements GraphSession {
     if (!FLEETING.has(type))
       this.unsaved.events.push({ key: hash(`${this.step}${type}${JSON.stringify(data)}`), event });
     log(this.logger, event);
+    this.trace?.hear(event);
     try {
       this.options.onEvent?.(event);
     } catch (error) {
@@ -183,9 +187,11 @@ export class RunSession implements GraphSession {
   async toolbox(agent: string, ledger: Ledger): Promise<Toolbox> {
     const { agents, limits } = this.crew.definition;
     const run: Toolbox["run"] = async (tool, input) => {
-      const result = await this.once(ledger, `${agent} ${tool.name} ${input}`, (signal) =>
-        runTool(tool, input, AbortSignal.any([signal, AbortSignal.timeout(millisecondsOf(limits.callTimeout))])),
-      );
+      const result = await this.once(ledger, `${agent} ${tool.name} ${input}`, (signal) => {
+        const deadline = AbortSignal.any([signal, AbortSignal.timeout(millisecondsOf(limits.callTimeout))]);
+        const call = (): ReturnType<typeof runTool> => runTool(tool, input, deadline);
+        return this.trace ? this.trace.tool(agent, tool.name, call) : call();
+      });
       this.emit("tool:call", { agent, tool: tool.name, error: result.failed ? result.text : undefined });
       return result;
     };
@@ -230,6 +236,7 @@ export class RunSession implements GraphSession {
 
   async close(): Promise<void> {
     this.clock.stop();
+    this.trace?.end(this.signal.reason);
     this.halt(new Halt("cancelled", "The run has ended."));
     for (const unhook of this.unhook) unhook();
     await this.tools?.close();

@@ -96,7 +96,7 @@ export class SqlLease implements Lease {
   private lose(): QuorateError {
     const error = new QuorateError(
       "lease_lost",
-      `This process no longer holds run ${this.run.id}, so it wrote nothing more. See: quorate show ${this.run.id}`,
+      `This process no longer holds run ${this.run.id}, so it wrote nothing more. It was cancelled, or another process took it. See: quorate show ${this.run.id}`,
     );
     if (!this.ended) {
       this.end();

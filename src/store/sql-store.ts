@@ -46,18 +46,18 @@ export class SqlStore implements RunStore {
     return this.#hold(batch.run ?? run, token, length, writer);
   }
 
-  async acquire(id: string): Promise<Lease> {
+  async acquire(id: string, { force = false } = {}): Promise<Lease> {
     const driver = this.#driver;
     const [token, length] = [randomUUID(), leaseLength()];
     const state = await this.#leaseOf(id);
     if (!state) throw this.#notFound(id);
-    if (state.live) throw busy(id, state.holder);
+    if (state.live && !force) throw busy(id, state.holder);
     // The conditions are checked again as the row changes: since the read, a rival may have won or the holder woken.
     const { now } = driver.dialect;
     const [row] = await driver.query<{ record: string }>(
       `UPDATE quorate.runs SET lease_token = ?, lease_holder = ?, lease_expires = ${now} + ?
        WHERE id = ? AND (lease_token IS NULL OR lease_token = ? AND (? = 1 OR lease_expires <= ${now})) RETURNING record`,
-      ...[token, JSON.stringify(thisProcess()), length, id, state.token, Number(state.dead)],
+      ...[token, JSON.stringify(thisProcess()), length, id, state.token, Number(state.dead || force)],
     );
     if (!row) throw busy(id);
     const highest = await driver.query<{ seq: number | null }>(
