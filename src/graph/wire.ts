@@ -37,7 +37,9 @@ export function wire<GraphState extends Pick<State, "next" | "stage" | "_outcome
 /** More steps than a crew can take between two pauses, so that its own exits always come first. */
 export function recursionLimit({ stages }: CrewDefinition, maxIterations = 0): number {
   return Object.values(stages).reduce(
-    (steps, stage) => steps + (Math.max(maxIterations, stage.maxIterations) + 2) * (6 * stage.gate.retries + 10),
+    (steps, stage) =>
+      steps +
+      (Math.max(maxIterations, stage.maxIterations) + (stage.candidates ? 28 : 2)) * (6 * stage.gate.retries + 10),
     10,
   );
 }
