@@ -27,7 +27,9 @@ export function againstEarlier(result: ScoreResult, earlier: ScoreResult, ref: s
   const fallen = Object.entries(earlier.scores).flatMap(([name, before]) => {
     const now = result.scores[name] ?? null;
     if (before === null || (now !== null && now >= before)) return [];
-    return now === null ? `${name} can no longer be measured.` : `${name} fell from ${figure(before)} to ${figure(now)}.`;
+    return now === null
+      ? `${name} can no longer be measured.`
+      : `${name} fell from ${figure(before)} to ${figure(now)}.`;
   });
   const missed = result.checks
     .filter(({ passed, advisory }) => passed === false && !advisory)

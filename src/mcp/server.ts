@@ -93,7 +93,10 @@ export async function createMcpServer({ version, crewFiles, ...settings }: Serve
       const run = await withStore(settings.store, (store) => store.getRun(runId), { create: false });
       workspace.checkOutputs(run.settings);
       // The engine checks which fields each type of decision may have.
-      const given = { decision: decision as Decision | undefined, context: context?.map((each) => workspace.path(each)) };
+      const given = {
+        decision: decision as Decision | undefined,
+        context: context?.map((each) => workspace.path(each)),
+      };
       return shortened(await resumeRun(run.id, { ...settings, ...limits, ...given, ...call }));
     }),
   );

@@ -19,7 +19,10 @@ export class Workspace {
     let existing = path;
     while (!isThere(existing)) existing = dirname(existing);
     if (this.contains(existing)) return given.endsWith("/") ? join(path, sep) : path;
-    throw new QuorateError("invalid_option", `${given} leads outside ${this.root}, the folder that this server serves.`);
+    throw new QuorateError(
+      "invalid_option",
+      `${given} leads outside ${this.root}, the folder that this server serves.`,
+    );
   }
 
   /** With each path checked, those among the crew's inputs too. */

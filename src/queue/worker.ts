@@ -48,7 +48,14 @@ async function serve(
 ): Promise<void> {
   const queue = await openJobQueue(store);
   const { bullmq, connection } = queue;
-  const shift = { ...options, store, queue, turns: new Turns(), leaving, limit: maxCalls ? pLimit(maxCalls) : undefined };
+  const shift = {
+    ...options,
+    store,
+    queue,
+    turns: new Turns(),
+    leaving,
+    limit: maxCalls ? pLimit(maxCalls) : undefined,
+  };
   // A job never fails: if its run still needs a worker afterwards, a sweep adds another.
   const tell = (error: unknown): void => {
     if (!hasCode(error, "run_busy", "run_not_found")) onError?.(queue.failure(error));

@@ -69,5 +69,7 @@ export function contentAttributes({ prompt: [system = "", ...parts], reply, erro
 }
 
 function scoreAttributes(scores: Scores): Attributes {
-  return Object.fromEntries(Object.entries(scores).map(([name, score]) => [`quorate.score.${name}`, score ?? undefined]));
+  return Object.fromEntries(
+    Object.entries(scores).map(([name, score]) => [`quorate.score.${name}`, score ?? undefined]),
+  );
 }

@@ -37,7 +37,10 @@ export function scoreCommand(program: Command): void {
   withFlags(command, jsonFlag, materialFlags, modelFlags).action(scoreFiles);
 }
 
-async function scoreFiles(given: string[], { json, format: named, min, baseline: ref, ...flags }: Flags): Promise<void> {
+async function scoreFiles(
+  given: string[],
+  { json, format: named, min, baseline: ref, ...flags }: Flags,
+): Promise<void> {
   const format = json ? "json" : named;
   const signal = flags.judge ? interruptSignal() : undefined;
   const [{ loadCrew }, { scoreDocument }] = await Promise.all([
