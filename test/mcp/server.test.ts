@@ -78,7 +78,7 @@ test("no tool reads or writes outside its folder", async () => {
     ["score", { file: "link.md" }],
     ["score", { file: "pid.md", template: "linked/private.md" }],
     ["review", { file: "pid.md", context: [".."] }],
-    ["run", { crew: "seo", set: { keywordExport: ` ${outside}` } }],
+    ["run", { crew: "seo", set: { keywords: ` ${outside}` } }],
     ["run", { file: "pid.md", out: "linked/new/out.md" }],
     ["run", { file: "pid.md" }],
     ["run", { crew: "skill", file: "." }],
