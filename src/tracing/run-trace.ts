@@ -57,7 +57,7 @@ export class RunTrace {
   }
 
   /** A request that was answered ends here, where its prompt is known and whether its reply could be used. */
-  answered(call: CallRecord): void {
+  answered(call: CallRecord & { callId?: string }): void {
     const span = this.calls.get(call.callId);
     if (!span) return;
     if (this.withContent) span.setAttributes(contentAttributes(call));
