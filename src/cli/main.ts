@@ -2,12 +2,14 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { batchCommand } from "./commands/batch.js";
+import { cancelCommand } from "./commands/cancel.js";
 import { checkpointsCommand } from "./commands/checkpoints.js";
 import { diffCommand } from "./commands/diff.js";
 import { exportCommand } from "./commands/export.js";
 import { forkCommand } from "./commands/fork.js";
 import { graphCommand } from "./commands/graph.js";
 import { initCommand } from "./commands/init.js";
+import { mcpCommand } from "./commands/mcp.js";
 import { pruneCommand } from "./commands/prune.js";
 import { reportCommand } from "./commands/report.js";
 import { resumeCommand } from "./commands/resume.js";
@@ -30,6 +32,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   reviewCommand,
   voteCommand,
   resumeCommand,
+  cancelCommand,
   runsCommand,
   showCommand,
   reportCommand,
@@ -43,6 +46,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   studioCommand,
   batchCommand,
   workerCommand,
+  mcpCommand,
 ];
 
 const EXAMPLES = `
