@@ -8,6 +8,12 @@ export function oneOf(ids: readonly string[]): z.ZodType<string> {
   return z.enum(ids.length > 0 ? ids : ["none"]);
 }
 
+/** The same for ids that change during a run: checked, but left out of the schema, which a prompt cache includes. */
+export function idOf(ids: readonly string[]): z.ZodType<string> {
+  const allowed = ids.length > 0 ? ids : ["none"];
+  return z.string().refine((id) => allowed.includes(id), `expected one of ${allowed.join(", ")}`);
+}
+
 /** Building a schema and its JSON form costs more than a call to a fast server, so recent ones are kept. */
 export function schemaFor<Ids extends unknown[], T>(build: (...ids: Ids) => z.ZodType<T>, ...ids: Ids): z.ZodType<T> {
   const key = build.name + JSON.stringify(ids);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { findSection } from "../document/sections.js";
 import { newSection } from "../document/target.js";
 import { verifyAnswer } from "../evaluation/checklist.js";
 import type { Answer, Ballot } from "../ledger/types.js";
@@ -11,12 +12,13 @@ import { type Speaker, speak, taskPrompt } from "./speaker.js";
 const PRIORITIES = ["must", "should", "could"] as const;
 const SCORE = { yes: 1, partly: 0.5, no: 0 };
 
+// The ids of sections and feedback change as a run goes on, and a schema that listed them would defeat a prompt cache.
 // The return type is the schema's own, which says more than an annotation could.
-function ballotSchema(items: string[], feedback: string[], sections: string[], metrics: string[]) {
-  const section = oneOf(sections).nullable();
+function ballotSchema(items: string[], metrics: string[]) {
+  const section = z.string().nullable();
   return z.object({
     answers: z.array(z.object({ item: oneOf(items), quote: z.string(), answer: z.enum(["yes", "no"]) })),
-    rulings: z.array(z.object({ feedback: oneOf(feedback), addressed: z.enum(["yes", "partly", "no"]), section })),
+    rulings: z.array(z.object({ feedback: z.string(), addressed: z.enum(["yes", "partly", "no"]), section })),
     feedback: z.array(
       z.object({
         section,
@@ -54,12 +56,12 @@ export async function castBallot(speaker: Speaker, review: Review): Promise<Ball
     instruction: taskPrompt("review", { items: asked, objections, checked }),
     reply: {
       kind: "json",
-      schema: schemaFor(ballotSchema, idsOf(items), idsOf(feedback), idsOf(subject.sections), [
-        ...new Set(items.map((item) => item.metric)),
-      ]),
+      schema: schemaFor(ballotSchema, idsOf(items), [...new Set(items.map((item) => item.metric))]),
     },
     outputTokens: 900 + 70 * asked.length + 30 * feedback.length,
   });
+  const sectionId = (name: string | null): string | undefined =>
+    name ? findSection(subject.sections, name)?.id : undefined;
   const answers = asked.map((item): Answer => {
     const given = reply.answers.find((answer) => answer.item === item.id);
     if (!given) return { item: item.id, yes: false, quote: "" };
@@ -71,17 +73,19 @@ export async function castBallot(speaker: Speaker, review: Review): Promise<Ball
     needsAuthor: reply.vote === "needs_author" || undefined,
     reason: reply.reason,
     answers,
-    rulings: reply.rulings.map((each) => ({
-      feedback: each.feedback,
-      score: SCORE[each.addressed],
-      section: each.section ?? undefined,
-    })),
+    rulings: reply.rulings
+      .filter((each) => feedback.some(({ id }) => id === each.feedback))
+      .map((each) => ({
+        feedback: each.feedback,
+        score: SCORE[each.addressed],
+        section: sectionId(each.section),
+      })),
     feedback: reply.feedback
       .filter((each) => each.text.trim())
       .sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority))
       .slice(0, 5)
       .map(({ section, newSection: title, quote, text, priority, metric, remove, needsAnswer }) => ({
-        section: section ?? (title ? newSection(title) : null),
+        section: sectionId(section) ?? (title ? newSection(title) : null),
         text,
         priority,
         metric: metric ?? undefined,

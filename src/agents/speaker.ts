@@ -24,16 +24,24 @@ export interface Task<T> {
   outputTokens: number;
 }
 
+/** The brief and the sources open a request. Excerpts of a large source are chosen anew for each. */
+function countStable(material: readonly string[]): number {
+  const first = material.findIndex((part) => !/^<(?:brief>|source )/.test(part) || part.includes("\n@@ excerpt\n"));
+  return first < 0 ? material.length : first;
+}
+
 /** The role comes after the material, so that agents who read the same material share a cached prefix. */
 export function speak<T>(speaker: Speaker, { task, section, material, instruction, ...rest }: Task<T>): Promise<T> {
   const header = `Agent: ${speaker.name}\n${speaker.role}\n\nTask: ${task}${section ? `\nSection: ${section}` : ""}`;
+  const shown = material.filter(Boolean);
   return speaker.call({
     ...rest,
     agent: speaker.name,
     task,
     section,
     system: readPrompt(speaker.small ? "tasks/system-short" : "tasks/system").trim(),
-    parts: [...material.filter(Boolean), header, instruction],
+    parts: [...shown, header, instruction],
+    stableParts: countStable(shown),
   });
 }
 

@@ -1,5 +1,6 @@
 // Groups of flags that commands share. A flag's value lands under the name of the library's option.
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { QuorateError } from "../errors.js";
 import type { DriveOptions, Material } from "../run/options.js";
 
 export interface StoreFlags {
@@ -7,7 +8,8 @@ export interface StoreFlags {
   json?: boolean;
 }
 
-export interface ModelFlags extends Pick<DriveOptions, "baseUrl" | "small"> {
+export interface ModelFlags
+  extends Pick<DriveOptions, "baseUrl" | "small" | "reasoning" | "maxOutputTokens" | "headers"> {
   model?: string;
 }
 
@@ -49,10 +51,19 @@ export function storeFlags(command: Command): void {
 }
 
 export function modelFlags(command: Command): void {
+  const header = new Option("--header <name:value>", `an HTTP header; \${NAME} reads a variable (repeatable)`);
+  header.attributeName = () => "headers";
+  const efforts = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
   command
     .optionsGroup("Model:")
-    .option("--model <name>", "a name on the server, local, local:PATH or local:hf:OWNER/REPO/FILE")
+    .option(
+      "--model <name>",
+      "openai:NAME, anthropic:NAME, google:NAME, azure:DEPLOYMENT, openrouter:NAME, ollama:NAME, a name on the server, local, local:PATH or local:hf:OWNER/REPO/FILE",
+    )
     .option("--base-url <url>", "an OpenAI-compatible server; its key is OPENAI_API_KEY")
+    .addOption(new Option("--reasoning <effort>", "how hard the model thinks").choices(efforts))
+    .option("--max-output-tokens <n>", "tokens at most in one reply, reasoning included", wholeNumber)
+    .addOption(header.argParser(headerPairs))
     .option("--small", "ask the model one short thing at a time (default: by its size)")
     .option("--no-small", "ask for whole typed replies, whatever its size");
 }
@@ -63,7 +74,7 @@ export function limitFlags(command: Command): void {
     .option("--max-iterations <n>", "iterations at most", wholeNumber)
     .option("--timeout <duration>", "running time at most, such as 10m")
     .option("--max-tokens <n>", "tokens at most, input and output together", wholeNumber)
-    .option("--max-cost <amount>", "cost at most, at the prices in QUORATE_PRICES", positiveNumber)
+    .option("--max-cost <amount>", "cost at most, in dollars or the currency of QUORATE_PRICES", positiveNumber)
     .option("--words <n>", "words at most in the document", wholeNumber)
     .option("--context-window <n>", "the model's context in tokens, so that what is too long is refused", wholeNumber)
     .option("--editing <how>", "document, to revise all in one call, or sections (default: the crew's)");
@@ -101,6 +112,13 @@ export function pairs(value: string, earlier: Record<string, string> = {}): Reco
   const at = value.indexOf("=");
   if (at < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
   return { ...earlier, [value.slice(0, at).trim()]: value.slice(at + 1) };
+}
+
+function headerPairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, text] = /^([^:=]+)[:=](.*)$/s.exec(value) ?? [];
+  // Commander's own error would repeat the argument, which may be a key.
+  if (!name) throw new QuorateError("invalid_option", 'Write a header as --header "NAME: VALUE".');
+  return { ...earlier, [name.trim()]: (text ?? "").trim() };
 }
 
 export function wholeNumber(value: string): number {

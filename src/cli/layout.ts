@@ -73,9 +73,17 @@ export function checkLine({ name, actual, required, passed, advisory }: Check): 
   return `${name} ${figure(actual)}, needs ${required}${advisory ? " (advisory)" : ""}`;
 }
 
-export function usageLine({ calls, inputTokens, outputTokens, estimated, cost }: Usage): string {
+export function usageLine(usage: Usage): string {
+  const { calls, inputTokens, outputTokens, estimated, cost, currency, unpricedCalls } = usage;
   const tokens = `${estimated ? "about " : ""}${(inputTokens + outputTokens).toLocaleString("en-US")} tokens`;
-  return [plural(calls, "call"), tokens, ...(cost === null ? [] : [`cost ${cost.toFixed(4)}`])].join(", ");
+  const rest = unpricedCalls ? ` and ${plural(unpricedCalls, "call")} of unknown price` : "";
+  const spend =
+    cost === null ? "cost unknown" : cost === 0 && !rest ? "no cost" : `cost ${money(cost, currency)}${rest}`;
+  return [plural(calls, "call"), tokens, ...(calls > 0 ? [spend] : [])].join(", ");
+}
+
+export function money(amount: number, currency: Usage["currency"], digits = 4): string {
+  return `${currency ? "$" : ""}${amount.toFixed(digits)}`;
 }
 
 export function duration(ms: number): string {

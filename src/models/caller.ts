@@ -5,13 +5,15 @@ import { type BudgetOptions, createBudget } from "./budget.js";
 import { ModelError, type ModelFault } from "./model-error.js";
 import { backendFormat, parseReply } from "./parse-reply.js";
 import { redact } from "./redact.js";
-import { type Prompt, type SendOptions, type Sent, sendRequest } from "./send-request.js";
+import { type Phase, type Prompt, type SendOptions, type Sent, sendRequest } from "./send-request.js";
 import type { CallRequest, Journal, Usage } from "./types.js";
 
 export interface CallerOptions extends BudgetOptions, SendOptions {
   journal: Journal;
   /** Every request that is sent has a start and an end; a replay has neither. `usage` is the run's total. */
-  onCall?(event: { agent: string; task: string; section?: string; phase: "start" | "end"; usage: Usage }): void;
+  onCall?(
+    event: Phase & { agent: string; task: string; section?: string; model: string; provider?: string; usage: Usage },
+  ): void;
 }
 
 export interface Caller {
@@ -24,10 +26,14 @@ type Outcome<T> = { value: T } | { fault: ModelFault; complaint: string };
 
 const MALFORMED = "malformed: ";
 
-function readOutcome<T>({ reply, refusal }: Sent, request: CallRequest<T>): Outcome<T> {
-  if (refusal) return { fault: "refusal", complaint: refusal.message };
+function readOutcome<T>({ reply, unusable }: Sent, request: CallRequest<T>): Outcome<T> {
+  if (unusable) return { fault: unusable.fault, complaint: unusable.message };
   if (!reply.truncated) return parseReply(reply.text, request.reply);
-  return { fault: "truncated", complaint: "The reply was cut off. If this recurs, raise maxOutputTokens." };
+  return {
+    fault: "truncated",
+    complaint:
+      "The reply was cut off. If this recurs, raise --max-output-tokens (maxOutputTokens), or lower --reasoning.",
+  };
 }
 
 /**
@@ -70,12 +76,14 @@ export function createCaller(options: CallerOptions): Caller {
 
     const { agent, task, section } = request;
     const model = backend.info.name;
-    const onPhase = (phase: "start" | "end"): void => onCall?.({ agent, task, section, phase, usage: budget.usage() });
+    const onPhase = (phase: Phase): void =>
+      onCall?.({ agent, task, section, model, provider: backend.provider, ...phase, usage: budget.usage() });
     let { failureKey, repair } = await nextTry(journal, key);
     for (;;) {
       const sent = await sendRequest(backend, { ...question, repair }, { ...options, budget, onPhase });
       const prompt = [request.system, ...request.parts, ...(repair ? [repair.reply, repair.complaint] : [])];
       const record = {
+        callId: sent.callId,
         step,
         agent,
         task,
@@ -103,7 +111,8 @@ export function createCaller(options: CallerOptions): Caller {
 
   async function call<T>(backend: Backend, request: CallRequest<T>, step: number): Promise<T> {
     const { agent, task, section, system, parts, outputTokens } = request;
-    const question = { system, user: parts.join("\n\n"), format: backendFormat(request), outputTokens };
+    const stable = parts.slice(0, request.stableParts ?? 0).reduce((sum, part) => sum + part.length + 2, 0);
+    const question = { system, user: parts.join("\n\n"), stable, format: backendFormat(request), outputTokens };
     const key = `${step}:${hash(`${JSON.stringify([agent, task, section, system, question.format])}${question.user}`)}`;
     // Twin requests share a key, so the second waits and replays the first.
     while (inFlight.has(key)) await inFlight.get(key)?.catch(() => undefined);

@@ -30,6 +30,23 @@ export function toMessages(request: BackendRequest, showSchema: boolean): [role:
   return [...messages, ["user", user], ["assistant", repair.reply], ["user", complaint]];
 }
 
+/**
+ * The conversation for a provider that caches by message: the stable material is a message of its own, and its text
+ * takes the fields of `breakpoint`. Other servers get `toMessages`, since many templates need roles to alternate.
+ */
+export function toBlockMessages(
+  request: BackendRequest,
+  showSchema: boolean,
+  breakpoint?: object,
+): { role: string; content: string | object[] }[] {
+  const { user, stable = 0 } = request;
+  const rest = toMessages({ ...request, user: user.slice(stable) }, showSchema);
+  const messages: { role: string; content: string | object[] }[] = rest.map(([role, content]) => ({ role, content }));
+  const text = user.slice(0, stable).trimEnd();
+  const content = breakpoint ? [{ type: "text", text, ...breakpoint }] : text;
+  return text ? messages.toSpliced(request.system ? 1 : 0, 0, { role: "user", content }) : messages;
+}
+
 function startWith(prefix: string, text: string): string {
   const at = `\n${text}`.indexOf(`\n${prefix.trim()}`);
   return at >= 0 ? text.slice(at) : prefix + text;

@@ -10,7 +10,12 @@ interface Message {
   content?: unknown;
   additional_kwargs?: Record<string, unknown>;
   response_metadata?: Record<string, unknown>;
-  usage_metadata?: { input_tokens?: number; output_tokens?: number; input_token_details?: { cache_read?: number } };
+  usage_metadata?: {
+    input_tokens?: number;
+    output_tokens?: number;
+    input_token_details?: { cache_read?: number; cache_creation?: number };
+    output_token_details?: { reasoning?: number };
+  };
 }
 
 // Each provider has its own field and words for why a reply ended.
@@ -27,6 +32,8 @@ function readMessage(name: string, message: Message): BackendReply {
         inputTokens: figures.input_tokens,
         outputTokens: figures.output_tokens ?? 0,
         cachedTokens: figures.input_token_details?.cache_read ?? 0,
+        cacheWriteTokens: figures.input_token_details?.cache_creation,
+        reasoningTokens: figures.output_token_details?.reasoning,
       }
     : undefined;
   const reply = { text: contentText(message.content), truncated: CUT_OFF.test(reason), usage };
@@ -50,7 +57,7 @@ export function langChainBackend(model: ChatModel): Backend {
         return shapeReply(request.format, reply);
       } catch (error) {
         request.signal.throwIfAborted();
-        throw toModelError(error, `The model ${name}`, [text(fields.apiKey)]);
+        throw toModelError(error, `The model ${name}`, { secrets: [text(fields.apiKey)] });
       }
     },
   };

@@ -5,6 +5,7 @@ const FATAL = [
   "quota",
   "unreachable",
   "context_exceeded",
+  "prompt_cut",
   "budget",
   "no_model",
   "script",

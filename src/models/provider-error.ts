@@ -1,13 +1,15 @@
 import { messageOf } from "../errors.js";
 import type { BackendReply } from "./backend.js";
 import { ModelError, type ModelFault } from "./model-error.js";
+import { PROVIDERS } from "./providers.js";
 import { redact } from "./redact.js";
+import type { ServerAddress } from "./server-address.js";
 
 interface Details {
   /** The same request would fail again, though others may not. */
   permanent?: boolean;
   retryAfterMs?: number;
-  /** A refusal is a reply, and is paid for. */
+  /** A reply that cannot be used, and is paid for all the same. */
   reply?: BackendReply;
 }
 
@@ -33,14 +35,18 @@ interface ClientError {
   status_code?: unknown;
   $metadata?: { httpStatusCode?: number };
   headers?: Headers | Record<string, string>;
+  /** The body. OpenRouter gives the reason in `metadata.raw`, and Gemini the wait in `details`. */
+  error?: { metadata?: { raw?: unknown }; details?: unknown };
   response?: ClientError;
   cause?: ClientError;
 }
 
 const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT_|_CERT|ERR_SSL|bad port/;
-const QUOTA = /insufficient[_ ](?:quota|credits|balance)|credit balance|out of credits|billing_hard_limit/i;
+const QUOTA =
+  /insufficient[_ ](?:quota|credits|balance)|credit balance|out of credits|Request too large.{0,300}per minute|billing_hard_limit/i;
 const CONTEXT = /context[_ ]?(?:length|window|size|overflow)|prompt is too long|input (?:token count|is too long)/i;
-const NO_MODEL = /model_not_found|(?:unknown|invalid|no such|valid) model|model.{0,120}(?:not found|not exist)/i;
+const NO_MODEL =
+  /model_not_found|(?:unknown|invalid|no such|valid) model|model.{0,120}(?:not found|not exist|been (?:deprecated|retired|decommissioned))/i;
 const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|incorrect api key/i;
 
 function chainOf(error: unknown): ClientError[] {
@@ -49,13 +55,20 @@ function chainOf(error: unknown): ClientError[] {
   return chain;
 }
 
+function upstreamReason({ error }: ClientError): string | undefined {
+  const raw = error?.metadata?.raw;
+  return typeof raw === "string" ? raw : JSON.stringify(raw);
+}
+
 /** The HTTP status, and all that the error and its causes say, codes included. */
 export function inspectFailure(error: unknown): { status: number | undefined; text: string } {
   const chain = chainOf(error);
   const status = chain
     .flatMap((e) => [e.status, e.statusCode, e.status_code, e.response?.status, e.$metadata?.httpStatusCode, e.code])
     .find((value): value is number => typeof value === "number" && value >= 400 && value < 600);
-  const words = chain.flatMap((e) => [e.name, e.code, e.param, e.message]).filter((word) => typeof word === "string");
+  const words = chain
+    .flatMap((e) => [e.name, e.code, e.param, e.message, upstreamReason(e)])
+    .filter((word) => typeof word === "string");
   return { status, text: words.join(" ").slice(0, 4000) };
 }
 
@@ -64,7 +77,10 @@ function retryAfterMs(error: unknown): number | undefined {
     .map((link) => link.headers ?? link.response?.headers)
     .find(Boolean);
   const value = typeof headers?.get === "function" ? headers.get("retry-after") : Object(headers)["retry-after"];
-  if (!value) return undefined;
+  if (!value) {
+    const seconds = /"retryDelay":"([\d.]+)s"/.exec(JSON.stringify(chainOf(error).map((link) => link.error?.details)));
+    return seconds ? Number(seconds[1]) * 1000 : undefined;
+  }
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
   return wait >= 0 ? wait : undefined;
 }
@@ -81,7 +97,7 @@ function faultOf(status: number | undefined, text: string): ModelFault {
 }
 
 const ADVICE: Partial<Record<ModelFault, [what: string, fix: string]>> = {
-  auth: ["refused the credentials", "Set a valid key (OPENAI_API_KEY, or the apiKey option)."],
+  auth: ["refused the credentials", "Set a valid key (OPENAI_API_KEY, the apiKey option, or an agent's apiKeyEnv)."],
   quota: ["has no quota left", "Add credit to the account, or choose another model with --model."],
   rate_limited: ["is rate limited", "Try again later, or lower the concurrency."],
   context_exceeded: ["cannot fit the request in its context", "Choose a model with a larger one, or send less text."],
@@ -90,14 +106,32 @@ const ADVICE: Partial<Record<ModelFault, [what: string, fix: string]>> = {
   timeout: ["timed out", "Try again later."],
 };
 
+type Server = Pick<ServerAddress, "secrets" | "provider" | "keyName">;
+
+/** Advice that depends on whose server it is, or on what it said. */
+function particularFix(fault: ModelFault, text: string, { provider, keyName }: Server): string | undefined {
+  if (fault === "auth" && keyName) return `Set a valid key in ${keyName}.`;
+  if (fault === "quota" && /per minute/.test(text)) {
+    return "One request is more than the plan allows in a minute. Raise the plan's limit, or choose another model.";
+  }
+  if (fault === "unknown_model" && provider) return "It may have been retired. Check --model (QUORATE_MODEL).";
+  if (fault !== "unreachable" || !provider || !keyName || !PROVIDERS[provider].keys.includes(keyName)) return undefined;
+  const check = `${PROVIDERS[provider].addresses[0]} and the network`;
+  return provider === "ollama" ? `Start it with ollama serve, or check ${check}.` : `Check ${check}.`;
+}
+
 /** Names a client's failure. The original is not kept as the cause, since it may hold a key. */
-export function toModelError(error: unknown, subject: string, secrets: readonly (string | undefined)[]): ModelError {
+export function toModelError(error: unknown, subject: string, server: Server): ModelError {
   if (error instanceof ModelError) return error;
+  const { secrets } = server;
   const { status, text } = inspectFailure(error);
   const fault = faultOf(status, text);
-  const [what, fix] = ADVICE[fault] ?? ["failed", "Try again later, or choose another model."];
+  const [what, usualFix] = ADVICE[fault] ?? ["failed", "Try again later, or choose another model."];
+  const fix = particularFix(fault, text, server) ?? usualFix;
   const said = (status ? undefined : chainOf(error).findLast((link) => link.message)?.message) ?? messageOf(error);
-  const detail = redact(said, secrets).replace(/\s+/g, " ").slice(0, 400);
+  const detail = redact([said, ...chainOf(error).flatMap((link) => upstreamReason(link) ?? [])].join(": "), secrets)
+    .replace(/\s+/g, " ")
+    .slice(0, 400);
   return new ProviderError(fault, redact(`${subject} ${what} (${detail}). ${fix}`, secrets), {
     permanent: fault === "server" && status !== undefined && status < 500 && status !== 409,
     retryAfterMs: retryAfterMs(error),

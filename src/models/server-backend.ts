@@ -1,46 +1,52 @@
-import { AsyncResource } from "node:async_hooks";
 import type { ChatOpenAICompletions } from "@langchain/openai";
 import { hash } from "../store/hash.js";
-import type { Backend, BackendReply, BackendRequest } from "./backend.js";
+import type { Backend, BackendReply, BackendRequest, OpenOptions } from "./backend.js";
+import { estimateTokens } from "./budget.js";
 import { shapeReply } from "./chat-format.js";
-import { fetchAsStream, readStream } from "./chat-stream.js";
-import { firstModel, listedWindow } from "./list-models.js";
+import { EmptyStream, fetchAsStream, readStream, type StreamReply } from "./chat-stream.js";
+import type { ModelChoice } from "./choose-model.js";
+import { explainFailure, listedWindow } from "./list-models.js";
+import { lowerCapNotice, withLowerCap } from "./lower-cap.js";
+import { ModelError } from "./model-error.js";
 import { sizeFromName } from "./model-size.js";
-import { toModelError } from "./provider-error.js";
-import { type ServerAddress, serverAddress } from "./server-address.js";
+import { addressed, outsideRuns, type ServerAddress, serverAddress } from "./server-address.js";
 import { type Dialect, fallbackFor, requestBody } from "./server-dialect.js";
-import type { ModelNotice } from "./types.js";
 
-const OPENAI_URL = "https://api.openai.com/v1";
-const OPENAI_MODEL = "gpt-5-mini";
 const MAX_CONNECTIONS = 32;
+/** A shorter prompt is not what overflows a context. */
+const LONG_PROMPT_TOKENS = 2048;
 
 interface Connection {
   client: ChatOpenAICompletions;
   dialect: Dialect;
   window?: Promise<number | undefined>;
+  /** Its replies bear Ollama's mark. */
+  isOllama?: boolean;
 }
 
 const connections = new Map<string, Connection>();
 
-// A kept-alive socket holds the async context that opened it. Opened in a run's, it would keep that run in memory.
-const outsideRuns = new AsyncResource("quorate.model");
-
-async function connect(address: ServerAddress, model: string): Promise<Connection> {
+async function connect(address: ServerAddress, model: string, named: boolean): Promise<Connection> {
   const { ChatOpenAICompletions } = await import("@langchain/openai");
   const key = hash(JSON.stringify([address, model]));
+  // OpenAI's client adds headers from OPENAI_ variables, which are not for another provider.
+  const foreign = named && address.provider !== "openai";
+  const ownHeaders = foreign || Object.keys(address.headers).length > 1;
   const connection: Connection = connections.get(key) ?? {
-    dialect: new Set(),
+    // These two take a schema and ignore it.
+    dialect: new Set(address.provider === "anthropic" || address.provider === "ollama" ? ["showSchema"] : []),
+    isOllama: address.provider === "ollama",
     client: new ChatOpenAICompletions({
       model,
-      // The header below replaces it. With none, the client would look in the environment.
+      // The headers below replace it. With none, the client would look in the environment.
       apiKey: "none",
       maxRetries: 0,
       configuration: {
         baseURL: address.baseUrl,
         defaultQuery: address.query,
-        defaultHeaders: { authorization: address.authorization },
-        fetch: fetchAsStream,
+        defaultHeaders: address.headers,
+        fetchOptions: ownHeaders ? { redirect: addressed(address).redirect } : undefined,
+        fetch: foreign ? (url, init) => fetchAsStream(url, addressed(address, init)) : fetchAsStream,
         logLevel: "off",
       },
     }),
@@ -54,7 +60,7 @@ async function connect(address: ServerAddress, model: string): Promise<Connectio
  * Streams, so that a long generation does not meet fetch's 300 s limit on the wait for headers. This route gives the
  * server's own chunks, refusals included, and builds no messages or callbacks. Its first argument only picks the route.
  */
-async function send({ client }: Connection, body: object, signal: AbortSignal): Promise<BackendReply> {
+async function send({ client }: Connection, body: object, signal: AbortSignal): Promise<StreamReply> {
   const chunks = await client.completionWithRetry(
     { model: client.model, messages: [], stream: true },
     { body, signal },
@@ -64,41 +70,70 @@ async function send({ client }: Connection, body: object, signal: AbortSignal): 
   return reply;
 }
 
-/** A model on OpenAI, or on any server that speaks its chat completions. */
-export async function openServerBackend(
-  settings: { model?: string; baseUrl?: string; apiKey?: string; temperature?: number },
-  options: { signal: AbortSignal; onNotice(notice: ModelNotice): void },
-): Promise<Backend> {
-  const address = serverAddress(settings.baseUrl || OPENAI_URL, settings.apiKey?.trim());
-  const model =
-    settings.model ||
-    (address.baseUrl === OPENAI_URL
-      ? OPENAI_MODEL
-      : await outsideRuns.runInAsyncScope(firstModel, null, address, options.signal));
-  const connection = await connect(address, model);
-  const { dialect } = connection;
+function ignoresSchema({ format }: BackendRequest, { text, truncated }: BackendReply): boolean {
+  if (format.kind !== "json" || truncated || !text) return false;
+  const required = (format.schema.required ?? []) as string[];
+  return !text.includes("{") || required.some((name) => !text.includes(name));
+}
 
-  async function complete(request: BackendRequest): Promise<BackendReply> {
+/** A model on any server that speaks OpenAI's chat completions. One that proves to be Ollama gets Ollama's own API. */
+export async function openServerBackend(choice: ModelChoice, model: string, options: OpenOptions): Promise<Backend> {
+  const address = serverAddress(choice);
+  const connection = await connect(address, model, choice.provider !== undefined);
+  const { dialect } = connection;
+  const target = { ...choice, model, provider: address.provider };
+  // Behind a proxy, Ollama's own API may not be there.
+  const openOllama = async (): Promise<Backend | undefined> =>
+    (await import("./ollama-backend.js")).openOllamaBackend(choice, model, options).catch(() => undefined);
+  let ollama = connection.isOllama ? openOllama() : undefined;
+  let native = await ollama;
+  if (native) return native;
+
+  async function complete(request: BackendRequest, wasEmpty = false): Promise<BackendReply> {
+    if (native) return native.complete(request);
     const used = new Set(dialect);
-    const body = requestBody(request, { model, temperature: settings.temperature }, used);
+    const body = requestBody(request, target, used);
+    let reply: StreamReply;
     try {
-      const reply = await outsideRuns.runInAsyncScope(send, null, connection, body, request.signal);
-      const ignored = request.format.kind === "json" && !reply.truncated && /^[^{]+$/.test(reply.text);
-      if (ignored) dialect.add("showSchema");
-      return shapeReply(request.format, reply);
+      reply = await outsideRuns.runInAsyncScope(send, null, connection, body, request.signal);
     } catch (error) {
       request.signal.throwIfAborted();
+      if (error instanceof EmptyStream && estimateTokens(request.user) > LONG_PROMPT_TOKENS) {
+        if (!wasEmpty) return complete(request, true);
+        const cause = "twice sent an empty stream, as LM Studio does when a prompt overflows the context";
+        const fix = "Load the model with a longer context, or send less text.";
+        throw new ModelError("context_exceeded", `The model ${model} at ${address.baseUrl} ${cause}. ${fix}`);
+      }
+      const shorter = withLowerCap(request, error);
+      if (shorter) {
+        options.onNotice({ message: lowerCapNotice(model) });
+        return complete(shorter);
+      }
       const fallback = fallbackFor(error, body, used);
-      if (!fallback) throw toModelError(error, `The model ${model} at ${address.baseUrl}`, address.secrets);
+      if (!fallback) throw await explainFailure(error, model, address, request.signal);
       if (!dialect.has(fallback.name)) options.onNotice({ message: `${model} does not accept ${fallback.notice}.` });
       dialect.add(fallback.name);
       return complete(request);
     }
+    if (reply.fingerprint === "fp_ollama") {
+      // It had only its default context for this request, so it is asked again.
+      connection.isOllama = true;
+      ollama ??= openOllama();
+      native = await ollama;
+      if (native) return native.complete(request);
+    }
+    if (ignoresSchema(request, reply)) dialect.add("showSchema");
+    return shapeReply(request.format, reply);
   }
 
   const contextWindow = (): Promise<number | undefined> => {
-    connection.window ??= outsideRuns.runInAsyncScope(listedWindow, null, address, model, options.signal);
+    connection.window ??= listedWindow(address, model, options.signal);
     return connection.window;
   };
-  return { info: { name: model, local: false, ...sizeFromName(model) }, contextWindow, complete };
+  return {
+    info: { name: model, local: false, ...sizeFromName(model) },
+    contextWindow,
+    turn: (task) => (native?.turn ? native.turn(task) : task()),
+    complete: (request) => complete(request),
+  };
 }

@@ -1,5 +1,7 @@
 import type { BackendRequest } from "./backend.js";
-import { schemaOf, toMessages } from "./chat-format.js";
+import { cacheHints, schemaGoesLast } from "./cache-hints.js";
+import { schemaOf, toBlockMessages, toMessages } from "./chat-format.js";
+import type { ModelChoice } from "./choose-model.js";
 import { inspectFailure } from "./provider-error.js";
 import { strictSchema } from "./strict-schema.js";
 
@@ -16,6 +18,16 @@ const CAP = ["max_tokens", "max_completion_tokens"];
 /** Ways to ask for less of a server. The first that matches a rejection, and was not yet in use, is taken. */
 const FALLBACKS = {
   noTemperature: { rejection: /temperature/i, fields: ["temperature"], notice: "temperature; using its default" },
+  noCacheHints: {
+    rejection: /prompt_cache|cache_control/i,
+    fields: ["messages"],
+    notice: "hints for its prompt cache; leaving them out",
+  },
+  noReasoning: {
+    rejection: /reasoning[_. ]effort|thinking|["'`]reasoning["'`]/i,
+    fields: ["reasoning_effort", "reasoning"],
+    notice: "that reasoning effort; using its default",
+  },
   noStreamUsage: {
     rejection: /stream_options|include_usage/i,
     fields: ["stream_options"],
@@ -34,7 +46,7 @@ const FALLBACKS = {
     notice: "a token limit; a reply may overrun the budget",
   },
   noSchema: {
-    rejection: /response[_ ]format|schema|grammar|structured output|guided/i,
+    rejection: /response[_ ]format|json_object|schema|grammar|structured output|guided/i,
     fields: ["response_format"],
     notice: "JSON schemas; asking for JSON in the prompt",
   },
@@ -48,21 +60,32 @@ export type Dialect = Set<FallbackName | "showSchema">;
 
 export function requestBody(
   request: BackendRequest,
-  { model, temperature }: { model: string; temperature: number | undefined },
+  { model, provider, temperature, reasoning }: ModelChoice & { model: string },
   dialect: Dialect,
 ): Record<string, unknown> {
   const { format, maxTokens, outputTokens } = request;
+  const caches = provider && provider !== "ollama" && provider !== "anthropic";
+  const hints = caches && !dialect.has("noCacheHints") ? cacheHints(request, provider, model) : {};
   const wanted = dialect.has("noSchema") ? undefined : schemaOf(format);
-  const schema = wanted && strictSchema(wanted);
-  const messages = toMessages(request, !schema || dialect.has("showSchema"));
-  const body: Record<string, unknown> = { model, messages: messages.map(([role, content]) => ({ role, content })) };
+  const schema = wanted && !(caches && schemaGoesLast(request)) ? strictSchema(wanted) : undefined;
+  const showSchema = !schema || dialect.has("showSchema");
+  const messages = caches
+    ? toBlockMessages(request, showSchema, hints.breakpoint)
+    : toMessages(request, showSchema).map(([role, content]) => ({ role, content }));
+  const body: Record<string, unknown> = { model, messages, ...hints.fields };
   if (schema) {
     const name = format.kind === "json" ? format.name : "choice";
     body.response_format = { type: "json_schema", json_schema: { name, strict: true, schema } };
-  }
+  } else if (caches && wanted?.type === "object") body.response_format = { type: "json_object" };
   if (!dialect.has("noTemperature")) body.temperature = temperature;
+  if (reasoning && !dialect.has("noReasoning")) {
+    if (provider === "openrouter") body.reasoning = { effort: reasoning };
+    else body.reasoning_effort = reasoning;
+  }
+  // OpenRouter would otherwise take the middle out of a prompt that is too long.
+  if (provider === "openrouter") body.transforms = [];
   if (!dialect.has("noCap")) {
-    const newName = /^(?:o\d|gpt-[5-9])/.test(model) !== dialect.has("otherCapName");
+    const newName = (provider === "azure" || /^(?:o\d|gpt-[5-9])/.test(model)) !== dialect.has("otherCapName");
     const cap = dialect.has("lowerCap") ? Math.min(maxTokens, outputTokens + 256) : maxTokens;
     body[newName ? "max_completion_tokens" : "max_tokens"] = cap;
   }

@@ -44,6 +44,8 @@ export interface CallRequest<T> {
   system: string;
   /** Joined by blank lines into the user's message. What requests share comes first, so that caches hit. */
   parts: readonly string[];
+  /** How many of the first parts stay the same through the run. */
+  stableParts?: number;
   reply: ReplyFormat<T>;
   /** The most tokens that a sound answer needs, reasoning aside. */
   outputTokens: number;
@@ -57,14 +59,20 @@ export interface Usage {
   cachedTokens: number;
   /** True when a server gave no figures, so that some are estimates. */
   estimated: boolean;
-  /** In the currency of the user's prices; null without prices. */
+  /** Of the calls whose price is known; null if none is. */
   cost: number | null;
+  /** Set when the whole cost is at the built-in table's prices. Otherwise it is in the currency of the user's. */
+  currency?: "USD";
+  /** How many calls `cost` leaves out, when it is not null and leaves out any. */
+  unpricedCalls?: number;
 }
 
 /** One answered request, as the journal keeps it. */
 export interface CallRecord {
   /** The step and a hash of the request. */
   key: string;
+  /** That of the request's `model:call` events. */
+  callId?: string;
   step: number;
   agent: string;
   task: string;
@@ -88,6 +96,11 @@ export interface Journal {
 export interface Price {
   input: number;
   output: number;
+  /** Input that is read from the provider's cache, and written to it. The default for both is `input`. */
+  cachedInput?: number;
+  cacheWrite?: number;
+  /** The default is `output`. */
+  reasoning?: number;
 }
 
 /** What the engine needs to know of a model. */

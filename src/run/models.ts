@@ -1,12 +1,16 @@
 import pLimit from "p-limit";
 import type { Speaker } from "../agents/speaker.js";
 import type { Crew } from "../crew/crew.js";
+import type { CrewDefinition } from "../crew/schema.js";
 import { render } from "../crew/template.js";
 import { QuorateError } from "../errors.js";
 import type { Backend } from "../models/backend.js";
+import { noPriceError } from "../models/budget.js";
 import { type Caller, createCaller } from "../models/caller.js";
+import { chooseModel, type ModelChoice } from "../models/choose-model.js";
 import { openBackend } from "../models/open-backend.js";
-import type { Journal, ModelInfo, ModelSettings, Usage } from "../models/types.js";
+import { givenTariff } from "../models/prices.js";
+import type { Journal, ModelInfo, ModelNotice, ModelSettings, Usage } from "../models/types.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
 import type { Emit } from "./events.js";
@@ -36,23 +40,24 @@ export interface Models {
 /** Opens the model of each agent that has a part, behind one caller. */
 export async function openModels(options: ModelsOptions): Promise<Models> {
   const { crew, settings, signal, emit, journal, spent } = options;
-  const { agents, stages, limits, inputs } = crew.definition;
-  const cast = Object.values(stages).flatMap((stage) =>
-    [stage.agent, stage.analyst ?? [], stage.factCheck ?? [], Object.keys(stage.panel.reviewers)].flat(),
-  );
+  const { agents, limits, inputs } = crew.definition;
+  const said = new Set<string>();
+  const onNotice = (notice: ModelNotice): void => {
+    if (notice.progress || !said.has(notice.message)) emit("model:notice", notice);
+    said.add(notice.message);
+  };
   const backends = new Map<string, Backend>();
-  for (const name of new Set(cast)) {
-    backends.set(
-      name,
-      await openBackend(settingsFor(name, options), { signal, onNotice: (notice) => emit("model:notice", notice) }),
-    );
+  for (const name of castOf(crew.definition)) {
+    const choice = choiceFor(name, options);
+    if (agents[name]?.apiKeyEnv && !choice.apiKey) {
+      throw new QuorateError("invalid_option", `The agent ${name} needs a key: set ${choice.keyName}.`);
+    }
+    backends.set(name, await openBackend(choice, { signal, onNotice }));
   }
   const infos = [...new Map([...backends.values()].map(({ info }) => [info.name, info])).values()];
   const maxCost = settings.maxCost ?? limits.maxCost;
-  const unpriced = infos.find(({ name }) => maxCost !== undefined && !settings.prices?.[name]);
-  if (unpriced) {
-    const message = `A cost limit needs a price for "${unpriced.name}". Add it to QUORATE_PRICES, or the prices option.`;
-    throw new QuorateError("invalid_option", message);
+  for (const { info, tariff } of maxCost === undefined ? [] : backends.values()) {
+    if (!tariff && !givenTariff(settings.prices, info.name)) throw noPriceError(info.name);
   }
   const caller = createCaller({
     journal,
@@ -89,36 +94,36 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
   return { infos, usage: caller.usage, speaker };
 }
 
-/** An agent's own model and server come first, then the options, then the environment. */
-function settingsFor(name: string, { crew, settings, given }: ModelsOptions): ModelSettings {
-  const { model, baseUrl, apiKeyEnv, temperature, maxOutputTokens, small, contextWindow } =
-    crew.definition.agents[name] ?? {};
-  const { env } = process;
-  const own = crew.code.models[name] ?? model;
-  const chosen = own ?? given.model ?? settings.model ?? (env.QUORATE_MODEL || undefined);
-  if (chosen === GIVEN_AS_CODE) {
-    throw new QuorateError(
-      "invalid_option",
-      "This run began with a model object. Give it, or another model, to resume.",
-    );
-  }
-  const server = baseUrl ?? given.baseUrl ?? settings.baseUrl ?? (env.OPENAI_BASE_URL || undefined);
-  if (server === WITHHELD) {
-    throw new QuorateError(
-      "invalid_option",
-      "This run's server address held a key, so it was not stored. Give it again with --base-url.",
-    );
-  }
-  if (apiKeyEnv && !env[apiKeyEnv])
-    throw new QuorateError("invalid_option", `The agent ${name} needs a key: set ${apiKeyEnv}.`);
-  return {
-    model: chosen,
-    baseUrl: server,
-    // The user's general key never goes to a server that only a crew file names.
-    apiKey: apiKeyEnv ? env[apiKeyEnv] : baseUrl ? undefined : (given.apiKey ?? (env.OPENAI_API_KEY || undefined)),
-    small: small ?? (own ? undefined : settings.small),
-    contextWindow: contextWindow ?? (own ? undefined : settings.contextWindow),
-    temperature,
-    maxOutputTokens,
-  };
+/** The agents that have a part in some stage. */
+export function castOf({ stages }: CrewDefinition): string[] {
+  const parts = Object.values(stages).flatMap((stage) =>
+    [stage.agent, stage.analyst ?? [], stage.factCheck ?? [], Object.keys(stage.panel.reviewers)].flat(),
+  );
+  return [...new Set(parts)];
+}
+
+/** An agent's model, from its own settings, what was given this time, and what the run has stored. */
+export function choiceFor(
+  name: string,
+  { crew, settings, given }: Pick<ModelsOptions, "crew" | "settings" | "given">,
+): ModelChoice {
+  const agent = crew.definition.agents[name];
+  const choice = chooseModel(
+    {
+      ...settings,
+      model: given.model ?? settings.model,
+      baseUrl: given.baseUrl ?? settings.baseUrl,
+      headers: { ...settings.headers, ...given.headers },
+      apiKey: given.apiKey,
+    },
+    { ...agent, model: crew.code.models[name] ?? agent?.model },
+  );
+  const header = Object.entries(choice.headers ?? {}).find(([, value]) => value === WITHHELD)?.[0];
+  const missing =
+    (choice.model === GIVEN_AS_CODE && "This run began with a model object. Give it, or another model, to resume.") ||
+    (choice.baseUrl === WITHHELD &&
+      "This run's server address held a key, so it was not stored. Give it again with --base-url.") ||
+    (header && `This run's header ${header} may hold a key, so it was not stored. Give it again with --header.`);
+  if (missing) throw new QuorateError("invalid_option", missing);
+  return choice;
 }

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { QuorateError } from "../errors.js";
+import { namesVariable } from "../models/headers.js";
+import { prefixOf } from "../models/providers.js";
 import { redact } from "../models/redact.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
@@ -9,19 +11,34 @@ import type { DriveOptions } from "./options.js";
 /** Stands in the stored settings for a model object. */
 export const GIVEN_AS_CODE = "(code)";
 
-/** Stands in the stored settings for a server's address that holds a key. */
+/** Stands in the stored settings for a server's address that holds a key, and for a header that may. */
 export const WITHHELD = "(withheld)";
 
 const whole = z.number().int().positive().optional();
 const price = z.number().nonnegative();
+const rates = z.object({
+  input: price,
+  output: price,
+  cachedInput: price.optional(),
+  cacheWrite: price.optional(),
+  reasoning: price.optional(),
+});
 const limits = z.object({
   maxIterations: whole,
   maxTokens: whole,
   contextWindow: whole,
+  maxOutputTokens: whole,
+  reasoning: z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]).optional(),
+  headers: z
+    .record(
+      z.string(),
+      z.string().transform((value) => (namesVariable(value) ? value : WITHHELD)),
+    )
+    .optional(),
   words: whole,
   editing: z.enum(["document", "sections"]).optional(),
   maxCost: z.number().positive().optional(),
-  prices: z.record(z.string(), z.object({ input: price, output: price })).optional(),
+  prices: z.record(z.string(), rates).optional(),
 });
 
 /** The stored settings, overridden by the options that are given. Keys, and URLs that hold one, are never stored. */
@@ -46,8 +63,17 @@ export function settingsWith(stored: RunSettings, options: DriveOptions): RunSet
     install: install && resolve(install),
   };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  // A run that moves to another provider leaves the last one's address and headers behind.
+  const usesGateway = stored.baseUrl !== undefined && prefixOf(stored.model) !== undefined;
+  const moved = typeof model === "string" && prefixOf(model) !== prefixOf(stored.model) && !usesGateway;
+  const { baseUrl: _baseUrl, headers: _headers, ...portable } = stored;
   // `force` and `attended` apply to this call, and are not carried over from the last.
-  return { ...stored, ...Object.fromEntries(defined), force, attended: options.onPause !== undefined };
+  return {
+    ...(moved ? portable : stored),
+    ...Object.fromEntries(defined),
+    force,
+    attended: options.onPause !== undefined,
+  };
 }
 
 function pricesFromEnvironment(): unknown {

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Crew, Tool } from "../crew/crew.js";
 import { importOptional, messageOf, QuorateError } from "../errors.js";
 import { abortable } from "../models/abortable.js";
+import { fillHeaders } from "../models/headers.js";
 import { redact } from "../models/redact.js";
 
 /** A longer result would crowd out the document. The agent is told when one is cut. */
@@ -37,9 +38,17 @@ export async function openTools({ definition, code, file }: Crew): Promise<Tools
     "@langchain/mcp-adapters",
   );
   const cwd = file && existsSync(file) ? dirname(file) : undefined;
-  const connections = servers.map(([name, { command = "", args, env, url }]) => {
+  const secrets: string[] = [];
+  const connections = servers.map(([name, { command = "", args, env, url, headers }]) => {
+    const filled = fillHeaders(headers);
+    secrets.push(...filled.secrets);
     const handedOn = Object.fromEntries(Object.entries(process.env).filter(([variable]) => env.includes(variable)));
-    return [name, url ? { url } : { transport: "stdio", command, args, cwd, env: handedOn, stderr: "ignore" }];
+    return [
+      name,
+      url
+        ? { url, headers: filled.headers }
+        : { transport: "stdio", command, args, cwd, env: handedOn, stderr: "ignore" },
+    ];
   });
   const client = new MultiServerMCPClient({
     mcpServers: Object.fromEntries(connections),
@@ -55,9 +64,13 @@ export async function openTools({ definition, code, file }: Crew): Promise<Tools
     if (unknown) throw new Error(`there is no tool ${unknown}; there are ${[...byName.keys()].join(", ")}`);
   } catch (cause) {
     await client.close();
-    throw new QuorateError("invalid_crew", `The crew's MCP servers cannot be used: ${redact(messageOf(cause))}`, {
-      cause,
-    });
+    throw new QuorateError(
+      "invalid_crew",
+      `The crew's MCP servers cannot be used: ${redact(messageOf(cause), secrets)}`,
+      {
+        cause: secrets.length > 0 ? undefined : cause,
+      },
+    );
   }
   return { of, close: () => client.close() };
 }

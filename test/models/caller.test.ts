@@ -46,13 +46,15 @@ test("asks anew after a failed repair, and the journal holds all the spend", asy
 test("reports each request's start and end with the run's total, and prices it", async () => {
   const events = [];
   const prices = { "test-model": { input: 2, output: 10 } };
-  const { call, caller } = await calling(() => ballot, { prices, onCall: (event) => events.push(event) });
+  const { call, caller, records } = await calling(() => ballot, { prices, onCall: (event) => events.push(event) });
   await call({ section: "Risks" });
   const usage = caller.usage();
   expect(usage).toMatchObject({ estimated: false, cost: (usage.inputTokens * 2 + usage.outputTokens * 10) / 1e6 });
+  const [{ callId }] = records.values();
+  const about = { agent: "critic", task: "review", section: "Risks", model: "test-model", callId };
   expect(events).toEqual([
-    { agent: "critic", task: "review", section: "Risks", phase: "start", usage: NO_USAGE },
-    { agent: "critic", task: "review", section: "Risks", phase: "end", usage },
+    { ...about, phase: "start", usage: NO_USAGE },
+    { ...about, phase: "end", usage, callUsage: usage },
   ]);
 });
 

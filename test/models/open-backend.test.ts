@@ -13,7 +13,7 @@ test("a server alone gives its first chat model, and needs no key", async () => 
 });
 
 test("a key alone gives the default model", async () => {
-  expect((await open({ apiKey: "made-up-key" })).info.name).toBe("gpt-5-mini");
+  expect((await open({ apiKey: "made-up-key" })).info.name).toBe("gpt-5.6-terra");
 });
 
 test("settings that cannot work are refused with the fix", async () => {

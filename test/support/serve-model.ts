@@ -29,7 +29,7 @@ interface Completion {
 }
 
 const contentOf = (reply: unknown) => (typeof reply === "string" ? reply : JSON.stringify(reply));
-const tokens = (text: string) => Math.ceil(text.length / 4);
+const tokens = (text: string) => Math.ceil(Buffer.byteLength(text) / 4);
 
 function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}) {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(contentOf(body));

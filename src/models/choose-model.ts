@@ -1,0 +1,69 @@
+import { QuorateError } from "../errors.js";
+import { firstSet, PROVIDERS, type ProviderName, prefixOf } from "./providers.js";
+import type { ModelOptions, ModelSettings } from "./types.js";
+
+/** A model's settings, with all that the environment adds. */
+export interface ModelChoice extends ModelSettings {
+  /** Set when the name's prefix chose it. `model` is then without the prefix, and `baseUrl` is the provider's. */
+  provider?: ProviderName;
+  /** The variable that the key is, or should be, in. */
+  keyName?: string;
+}
+
+export type AgentModel = Omit<ModelSettings, "apiKey"> & { apiKeyEnv?: string };
+
+const variable = (name: string | undefined): string | undefined => process.env[name ?? ""]?.trim() || undefined;
+
+/**
+ * The provider that a name's prefix chooses. A base URL beside the name overrules the prefix. So does one from further
+ * out, which may be a gateway that takes such names, unless the user has also set the provider up.
+ */
+function providerFor(run: ModelOptions, agent: AgentModel): ProviderName | undefined {
+  const prefix = prefixOf(agent.model ?? run.model);
+  if (!prefix || agent.baseUrl || (run.baseUrl && !agent.model)) return undefined;
+  if (prefix === "openai" || !(run.baseUrl || variable("OPENAI_BASE_URL"))) return prefix;
+  const { addresses, keys } = PROVIDERS[prefix];
+  return firstSet(agent.model ? [...addresses, ...keys, agent.apiKeyEnv ?? ""] : addresses) ? prefix : undefined;
+}
+
+function providerUrl(provider: ProviderName, model: string): string {
+  const { addresses, address, baseUrl, example } = PROVIDERS[provider];
+  const found = variable(firstSet(addresses)) ?? address;
+  if (!model) throw new QuorateError("invalid_option", `Name a model after the colon, as in ${provider}:${example}.`);
+  if (!found) throw new QuorateError("invalid_option", `${provider}:${model} needs an address: set ${addresses[0]}.`);
+  return baseUrl(found.replace(/\/+$/, ""), model);
+}
+
+/** An agent's own settings come first, then the run's, then the environment. It makes no request. */
+export function chooseModel(options: ModelOptions, agent: AgentModel = {}): ModelChoice {
+  const run = { ...options, model: options.model ?? variable("QUORATE_MODEL") };
+  const provider = providerFor(run, agent);
+  const named = agent.model ?? run.model;
+  const model = provider ? String(named).slice(provider.length + 1) : named;
+  const server = agent.baseUrl ?? run.baseUrl ?? variable("OPENAI_BASE_URL");
+  const baseUrl = !provider || (provider === "openai" && server) ? server : providerUrl(provider, String(model));
+
+  // The run's key and headers are for the run's provider, and no key goes to a server that only a crew file names.
+  const shared = !agent.baseUrl && (provider ?? "openai") === (providerFor(run, {}) ?? "openai");
+  const { keys } = PROVIDERS[provider ?? "openai"];
+  const keyName = agent.apiKeyEnv ?? (agent.baseUrl ? undefined : (firstSet(keys) ?? keys[0]));
+  const givenKey = shared && !agent.apiKeyEnv ? run.apiKey : undefined;
+  return {
+    provider,
+    model,
+    baseUrl,
+    apiKey: givenKey ?? variable(keyName),
+    keyName: givenKey === undefined ? keyName : undefined,
+    headers: { ...(shared && run.headers), ...agent.headers },
+    small: agent.small ?? (agent.model ? undefined : run.small),
+    contextWindow: agent.contextWindow ?? (agent.model ? undefined : run.contextWindow),
+    maxOutputTokens: agent.maxOutputTokens ?? run.maxOutputTokens,
+    reasoning: agent.reasoning ?? run.reasoning,
+    temperature: agent.temperature,
+  };
+}
+
+export function isBuiltIn({ model, provider, baseUrl, apiKey }: ModelChoice): boolean {
+  if (provider || typeof model === "object") return false;
+  return model ? /^local(?::|$)/.test(model) : !baseUrl && !apiKey;
+}
