@@ -6,7 +6,7 @@ import type { Target } from "../document/target.js";
 import { parseTarget } from "../document/target.js";
 import type { Feedback } from "../ledger/types.js";
 import { feedbackList, fullMaterial, pageMaterial, pagesOf, quoted } from "./material.js";
-import { oneOf, schemaFor } from "./reply-schema.js";
+import { idOf, schemaFor } from "./reply-schema.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
 
 interface Places {
@@ -16,8 +16,8 @@ interface Places {
 function placesSchema(feedback: string[], sections: string[]): z.ZodType<Places> {
   const name = z.string().nullable();
   const place = z.object({
-    feedback: oneOf(feedback),
-    sections: z.array(oneOf(sections)),
+    feedback: idOf(feedback),
+    sections: z.array(idOf(sections)),
     newSection: name,
     newFile: name,
   });

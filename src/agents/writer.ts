@@ -2,7 +2,7 @@ import { z } from "zod";
 import { formatTarget } from "../document/target.js";
 import type { Assignment, Draft, WritingContext } from "./assignment.js";
 import { feedbackList, fullMaterial } from "./material.js";
-import { oneOf, schemaFor } from "./reply-schema.js";
+import { idOf, schemaFor } from "./reply-schema.js";
 import { smallDraft } from "./small/writer.js";
 import { type Speaker, speak, taskPrompt } from "./speaker.js";
 
@@ -11,8 +11,8 @@ function draftSchema(feedback: string[]): z.ZodType<Draft> {
     text: z.string(),
     description: z.string(),
     rationale: z.string(),
-    addresses: z.array(oneOf(feedback)),
-    declined: z.array(z.object({ feedback: oneOf(feedback), reason: z.string() })),
+    addresses: z.array(idOf(feedback)),
+    declined: z.array(z.object({ feedback: idOf(feedback), reason: z.string() })),
   });
 }
 

@@ -1,8 +1,9 @@
-import type { Journal, ModelSettings } from "../models/types.js";
+import { chooseModel } from "../models/choose-model.js";
+import type { Journal, ModelOptions } from "../models/types.js";
 import { diffDeadline, hunks, markLines } from "./diff-lines.js";
 import type { SectionChange } from "./section-changes.js";
 
-export interface DescribeOptions extends Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "small"> {
+export interface DescribeOptions extends ModelOptions {
   signal?: AbortSignal;
 }
 
@@ -21,8 +22,8 @@ const NO_JOURNAL: Journal = { find: async () => undefined, record: async () => u
 
 /** A sentence for each change from the configured model. The built-in one is used only when it is named. */
 export async function describeChanges(changes: SectionChange[], options: DescribeOptions): Promise<Descriptions> {
-  const { env } = process;
-  const { model = env.QUORATE_MODEL, baseUrl = env.OPENAI_BASE_URL, apiKey = env.OPENAI_API_KEY, small } = options;
+  const choice = chooseModel(options);
+  const { model, baseUrl, apiKey } = choice;
   if (!model && !baseUrl && !apiKey) return { words: [], note: `${COUNTED} Name a model to have them put in words.` };
 
   const [{ readFile }, { default: pLimit }, { createCaller }, { ModelError }, { openBackend }, { NO_USAGE }] =
@@ -41,7 +42,7 @@ export async function describeChanges(changes: SectionChange[], options: Describ
   const caller = createCaller({ ...limits, journal: NO_JOURNAL, spent: NO_USAGE, signal });
   const deadline = diffDeadline();
   try {
-    const backend = await openBackend({ model, baseUrl, apiKey, small }, { signal, onNotice: () => undefined });
+    const backend = await openBackend(choice, { signal, onNotice: () => undefined });
     const describe = async ({ section, title, kind, before, after }: SectionChange): Promise<string | undefined> => {
       const diff = hunks(markLines(before, after, deadline));
       if (diff.length > MOST_CHARACTERS) return undefined;
