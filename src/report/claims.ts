@@ -1,10 +1,11 @@
 import type { Source } from "../crew/crew.js";
 import { findMarkers, withoutMarkers } from "../document/markers.js";
 import { type Passage, passagesOf, passagesQuoted } from "../document/passages.js";
-import { plainText, similarity } from "../document/plain-text.js";
+import { comparable, plainText, similarity } from "../document/plain-text.js";
 import { type Fact, factsOf, vouchedBy } from "../editing/facts.js";
 import type { Citation, Conflict, Sum, Support } from "../ledger/types.js";
 import { cite } from "../sources/locate.js";
+import { COUNTS_LABEL, cellsOf, labelOf } from "../sources/places.js";
 import type { Claim } from "./result.js";
 
 type Trace = Pick<Claim, "origin" | "citation" | "formula">;
@@ -14,6 +15,8 @@ interface Witness {
   source: Source;
   lines: string[];
   index: number;
+  /** In a table long enough to be counted, a row holds many numbers by chance. A claim must name its first cell. */
+  row?: string;
 }
 
 const ORIGINS: Partial<Record<Source["kind"], Claim["origin"]>> = {
@@ -80,10 +83,14 @@ export function standingConflicts(
 ): Conflict[] {
   if (conflicts.length === 0) return [];
   const stated = vouchedBy(text);
-  const stands = ({ source, passage }: Citation): boolean =>
-    !sources.some(({ name, kind }) => name === source && kind === "input") ||
-    [...figuresIn(passage).keys()].every((key) => stated.has(key));
-  return conflicts.filter(({ first, second }) => stands(first) && stands(second));
+  const stands = ({ source, passage }: Citation, why: string): boolean => {
+    if (!sources.some(({ name, kind }) => name === source && kind === "input")) return true;
+    // One sentence may hold the figures of two conflicts.
+    const [quoted, named] = [[...figuresIn(passage).keys()], figuresIn(why)];
+    const atIssue = quoted.filter((key) => named.has(key));
+    return (atIssue.length > 0 ? atIssue : quoted).every((key) => stated.has(key));
+  };
+  return conflicts.filter(({ first, second, why }) => stands(first, why) && stands(second, why));
 }
 
 export function describeOrigin({ origin, citation, formula }: Claim): string {
@@ -113,6 +120,7 @@ function bestWitness(
   if (given) return { citation: given, likeness: 1 };
   const [best] = sources
     .flatMap((source) => [...new Set(keys)].flatMap((key) => witnessesOf(source).get(key) ?? []))
+    .filter(({ row }) => row === undefined || ` ${comparable(claim)} `.includes(` ${row} `))
     .flatMap((witness) => {
       const line = witness.lines[witness.index] ?? "";
       const own = line.includes(claim)
@@ -131,7 +139,9 @@ function witnessesOf(source: Source): Map<string, Witness[]> {
   if (known) return known;
   const found = new Map<string, Witness[]>();
   const lines = source.kind === "file" ? [] : source.text.split(/\r\n?|\n/);
+  let [isCounted, isLong] = [false, false];
   for (const [index, line] of lines.entries()) {
+    if (labelOf(line)) [isCounted, isLong] = [line === COUNTS_LABEL, isCounted];
     if (
       line.startsWith("@@ ") ||
       !/\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b/i.test(line)
@@ -139,7 +149,8 @@ function witnessesOf(source: Source): Map<string, Witness[]> {
       continue;
     for (const key of vouchedBy(line)) {
       const others = found.get(key) ?? [];
-      if (others.length < MOST_WITNESSES) others.push({ source, lines, index });
+      if (others.length < MOST_WITNESSES)
+        others.push({ source, lines, index, row: isLong ? comparable(cellsOf(line)[0] ?? "") : undefined });
       found.set(key, others);
     }
   }

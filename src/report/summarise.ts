@@ -9,6 +9,7 @@ import { openFeedback } from "../ledger/feedback.js";
 import { openQuestions, topQuestions } from "../ledger/questions.js";
 import type { Ballot, Ledger, Scores, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
+import { describeCitation } from "../sources/locate.js";
 import { claimsOf, standingConflicts } from "./claims.js";
 import { objectionsOf, requestsOf, shownQuestions } from "./for-the-author.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
@@ -86,7 +87,10 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
       ...(declinedBecause ? { declinedBecause } : {}),
     })),
     reservations: run.status === "accepted" ? reservations : [],
-    objections: objectionsOf(ballots, open).slice(0, stage?.panel.objections),
+    objections: [
+      ...objectionsOf(ballots, open).slice(0, stage?.panel.objections),
+      ...(ledger.reading?.against ?? []).map((each) => `Evidence against: ${describeCitation(each)}`),
+    ],
     waived: Object.keys(ledger.settled).flatMap((key) =>
       ledger.settled[key] === "waived" ? (stage?.sections[key]?.title ?? key) : [],
     ),

@@ -125,3 +125,16 @@ test.each([
   const known = new Set(["48000", "10000", "12000", "300", "8000", "5%"].map((each) => `figure:${each}`));
   expect(checkSums([{ formula, result }], (key) => known.has(key)).sound.length === 1).toBe(sound);
 });
+
+test("a block that a kept range spans is still replaced, moved or edited, and stands once", () => {
+  const artifact = documentOf("One.\n\nTwo.\n\nThree.\n\nFour.\n");
+  const parts = [
+    { text: "Second.", replaces: "b2", ...account },
+    { keep: "b1-b4" },
+    { move: "b1", ...account },
+    { edit: "b3", swaps: [{ find: "Three", replace: "Third" }], ...account },
+  ];
+  expect(mainText(applyRevision(artifact, blocksOf(artifact), parts).artifact)).toBe(
+    "Second.\n\nThird.\n\nFour.\n\nOne.\n",
+  );
+});

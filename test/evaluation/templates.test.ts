@@ -60,3 +60,15 @@ test.each([
   const template = join(scratch({ "t.md": documentOf({ Owner: "Who?", [wanted]: "Which?" }) }), "t.md");
   expect(await completeness({ [given]: "Halve refunds by June 2027." }, { template })).toBe(50);
 });
+
+test.each([
+  [
+    "| Finding | Source |\n|---|---|\n| 41% lose handoffs | Our November panel |\n| Spend is $2 billion | Harbor, p. 2 |",
+    100,
+  ],
+  ["| Finding | Source |\n|---|---|\n| 41% lose handoffs | - |\n| Spend is $2 billion | |", 0],
+  ["Spend is $2 billion (market.pdf, page 1).\n\nSome 41% lose handoffs (replies.csv).", 100],
+])("a Source column or a file's name is a source: %s", async (evidence, value) => {
+  const { measures } = await scoreDocument({ text: documentOf({ "Market Evidence": evidence }) });
+  expect(measures.sourcedClaims).toBe(value);
+});

@@ -45,6 +45,7 @@ describe("a run with research", () => {
     ]);
     expect(result.text).toContain(NEW);
     expect(calls("revise")[0].prompt).toMatch(/Evidence against.*only 3 made a profit.*market.pdf, page 2/);
+    expect(result.objections).toEqual([expect.stringMatching(/only 3 made a profit.*market.pdf, page 2/)]);
     const traces = result.claims.map(({ line, figure, origin, citation, formula }) =>
       [line, figure?.replace("$", "").match(/[\d,%]+/)[0], origin, citation?.source, citation?.place, formula]
         .filter(Boolean)

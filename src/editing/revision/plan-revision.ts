@@ -34,13 +34,15 @@ const REWRITTEN = 0.8;
 export function planRevision(artifact: Artifact, blocks: readonly Block[], parts: readonly Part[]): RevisionPlan {
   const pieces: Piece[] = [];
   const refusals: Refusal[] = [];
-  const placed = new Set<Block>();
+  const placed = new Map<Block, Piece>();
   const named = (list: string): Block[] => blocksNamed(blocks, list);
   const newFiles = { ...artifact, files: { ...artifact.files } };
   let file = artifact.main;
   const place = (block: Block, text = block.text, part?: Piece["part"]): void => {
-    if (!placed.has(block)) pieces.push({ file, text, block, replaces: [], part });
-    placed.add(block);
+    const piece = placed.get(block) ?? { file, text, block, replaces: [], part };
+    if (!placed.has(block)) pieces.push(piece);
+    else if (text !== block.text && !piece.part) Object.assign(piece, { text, part });
+    placed.set(block, piece);
   };
   const refuse = (block: Block): void => {
     refusals.push({ section: block.section, reason: "The section is locked." });
@@ -52,6 +54,13 @@ export function planRevision(artifact: Artifact, blocks: readonly Block[], parts
     if (block && (!namesFiles || block.locked)) file = block.file;
   };
 
+  // A range that is kept often spans a block which another part replaces or moves. That part is the more exact.
+  const elsewhere = new Set(
+    parts.flatMap((part) =>
+      named("cut" in part ? part.cut : "move" in part ? part.move : "text" in part ? part.replaces : ""),
+    ),
+  );
+
   for (const part of parts) {
     if ("file" in part) {
       file = part.file;
@@ -59,7 +68,7 @@ export function planRevision(artifact: Artifact, blocks: readonly Block[], parts
         throw new RevisionError(`“${file}” cannot be a file here.`);
       newFiles.files[file] ??= "";
     } else if ("keep" in part) {
-      for (const block of named(part.keep)) {
+      for (const block of named(part.keep).filter((each) => each.locked || !elsewhere.has(each))) {
         enter(block);
         place(block);
       }

@@ -1,4 +1,5 @@
 import type { Measurement, Subject } from "../../crew/crew.js";
+import { cellsOf } from "./blocks.js";
 import { distinct, excerpt, findingAt, partsOf } from "./parts.js";
 import { isFact, type Statement } from "./statements.js";
 
@@ -9,6 +10,8 @@ const LINK = /https?:\/\/|\]\([^#]|\[\^?\d{1,3}\]|\[\^\w|[(（][^()]{2,60}\b(?:1
 const PUBLISHER = /\((?:\p{Lu}[\p{L}.&]{1,30} ){1,5}\p{Lu}\p{L}{1,30}\)/u;
 const ATTRIBUTION =
   /\b(?:according to|(?:sources?|fonte|fuente|quelle) ?:|(?:report|study|research|data|figures) (?:by|from)|survey(?:s|ed)?|interview(?:s|ed)|census|(?:our|internal) (?:\w+ ){0,2}(?:data|logs?|analytics|records|tickets|reports?)|(?:logs?|analytics|records|tickets|data) shows?|segundo|según|selon|laut)(?!\p{L})|来源|根据/iu;
+const FILE = /\w\.(?:pdf|xlsx|csv|docx|md|txt|html)\b/;
+const SOURCE_COLUMN = /^\W{0,3}(?:data )?(?:sources?|references?|citations?|fontes?|fuentes?|quellen?|来源)/i;
 /** One sourced claim is a start, not a case. */
 const ENOUGH_CLAIMS = 2;
 const MAX_CREDIT = 5;
@@ -22,8 +25,10 @@ export function sourcedClaims(subject: Subject, options: Record<string, unknown>
   // A line such as "Source: …" speaks for its whole section.
   const cited = new Set(statements.filter(isSourceLine).map(({ section }) => section));
   const facts = statements.filter((each) => isFact(each) && !isSourceLine(each));
-  const hasSource = ({ source, section }: Statement): boolean =>
-    cited.has(section) || LINK.test(source) || PUBLISHER.test(source) || ATTRIBUTION.test(source);
+  const hasSource = ({ source, section, columns = [] }: Statement): boolean =>
+    cited.has(section) ||
+    [LINK, PUBLISHER, ATTRIBUTION, FILE].some((pattern) => pattern.test(source)) ||
+    columns.some((name, index) => SOURCE_COLUMN.test(name) && /[\p{L}\d]{2}/u.test(cellsOf(source)[index] ?? ""));
   const isClaim = ({ text, source }: Statement): boolean =>
     STATISTIC.test(text) || (ATTRIBUTION.test(text) && /\d/.test(text)) || (LINK.test(source) && text.length > 40);
   const claims = facts.filter(isClaim);
