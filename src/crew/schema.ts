@@ -197,6 +197,10 @@ const stage = z.strictObject({
   minIterations: count.default(0),
   maxIterations: z.number().int().positive().default(5),
   approval: z.boolean().default(false),
+  /** The result is put to use as it is, so approval settles its markers, and fills these fields of its front matter. */
+  publish: z.strictObject({ fields: z.array(z.enum(["slug", "description", "date"])).default([]) }).optional(),
+  /** Built-in code that collects sources from the crew's inputs before the run. */
+  gather: z.enum(["ranking_pages"]).optional(),
   /** Pause for a person after every iteration. */
   pause: z.boolean().default(false),
   pausePrompt: z
