@@ -5,7 +5,7 @@ import { measuresOf } from "../crew/stage-names.js";
 import { sectionAt } from "../document/sections.js";
 import { messageOf, QuorateError } from "../errors.js";
 import type { GateResult } from "../ledger/types.js";
-import { type CodeCall, withDeadline } from "./deadline.js";
+import type { CodeCall } from "./deadline.js";
 import { checkGate, describeCheck } from "./gate.js";
 import { fillOf } from "./requirements.js";
 import { computeScores } from "./scores.js";
@@ -33,7 +33,9 @@ export class MeasureError extends Error {
 }
 
 /** How a measure is called: with a deadline and, in a run, through the journal. */
-export type CallMeasure = (name: string, call: CodeCall<Measurement>) => Measurement | Promise<Measurement>;
+export type CallMeasure = (name: string, call: CodeCall<Measurement>) => Measurement | PromiseLike<Measurement>;
+
+const NO_DEADLINE = { signal: new AbortController().signal };
 
 type Named = Measurement & { name: string };
 
@@ -42,7 +44,7 @@ export function assess(
   stage: Stage,
   subject: Subject,
   available: Record<string, AsyncMeasure>,
-  call: CallMeasure = (_name, measure) => withDeadline(measure, 5 * 60_000),
+  call: CallMeasure = (_name, measure) => measure(NO_DEADLINE),
 ): Assessment | Promise<Assessment> {
   const results = measuresOf(stage).flatMap((name) => {
     const measure = Object.hasOwn(available, name) ? available[name] : undefined;
@@ -86,14 +88,14 @@ function optionsOf(stage: Stage, name: string): Record<string, unknown> {
 }
 
 /** A broken measure must not pass for one that does not apply. */
-function runMeasure(name: string, measure: () => Measurement | Promise<Measurement>): Named | Promise<Named> {
+function runMeasure(name: string, measure: () => Measurement | PromiseLike<Measurement>): Named | Promise<Named> {
   const fail = (cause: unknown): never => {
     if (cause instanceof MeasureError) throw cause;
     // The store's faults keep their codes.
     if (cause instanceof QuorateError && ["lease_lost", "store_failed"].includes(cause.code)) throw cause;
     throw new MeasureError(`The measure ${name} failed: ${messageOf(cause)}`, { cause });
   };
-  let result: Measurement | Promise<Measurement>;
+  let result: Measurement | PromiseLike<Measurement>;
   try {
     result = measure();
   } catch (cause) {

@@ -8,19 +8,21 @@ export type CodeCall<T> = (context: CodeContext) => T | PromiseLike<T>;
  * Calls a measure or a fix. A promise is given up at the deadline or when `signal` aborts, whether or not the code
  * heeds its own signal. A plain result is returned as it is, and costs no timer or listener.
  */
-export function withDeadline<T>(call: CodeCall<T>, ms: number, signal?: AbortSignal): T | Promise<T> {
-  // Node makes a controller's signal only when it is read.
-  const stop = new AbortController();
+export function withDeadline<T>(call: CodeCall<T>, deadline: () => number, signal?: AbortSignal): T | Promise<T> {
+  let made: AbortController | undefined;
   const result = call({
     get signal(): AbortSignal {
-      return stop.signal;
+      made ??= new AbortController();
+      return made.signal;
     },
   });
   if (!isThenable(result)) return result;
+  made ??= new AbortController();
+  const [stop, ms] = [made, deadline()];
   const pending = Promise.resolve(result);
   const halt = (): void => stop.abort(signal?.reason);
   const late = (): void => stop.abort(new Error(`it took more than ${ms / 1000} s. Raise limits.measureTimeout.`));
-  const timer = setTimeout(late, Math.min(ms, 2 ** 31 - 1));
+  const timer = setTimeout(late, ms);
   signal?.addEventListener("abort", halt);
   const raced = abortable(stop.signal, () => pending);
   if (signal?.aborted) halt();

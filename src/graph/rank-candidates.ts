@@ -36,8 +36,13 @@ export async function rankCandidates(session: Session, ledger: Ledger, contest: 
   const leader = ranking.standings[0]?.candidate ?? "";
   await chooseCandidate(session, ledger, leader);
   ledger.tried = false;
-  const listed = candidates.map(({ version, author }) => `${version} (${author})`).join(", ");
-  const message = `${ranking.message} The candidates are ${listed}, and ${leader} is shown.`;
+  const listed = candidates.map(({ version, author, text }) => {
+    const line = text.replace(/\s+/g, " ");
+    return `- ${version}, from ${author}: ${line.length > 120 ? `${line.slice(0, 120)}…` : line}`;
+  });
+  const message = [`${ranking.message} Unless you choose another, the run goes on with ${leader}.`, ...listed].join(
+    "\n",
+  );
   openPause(ledger, "review", message, approval, "Approve it or give feedback. Add --choose VERSION for another.");
   if (!session.settings.unattended || approval) return "escalate";
   ledger.outcome = { status: "stopped", reason: "needs_input", message };

@@ -9,14 +9,13 @@ import type { Session } from "./session.js";
 /** Whether a function has ever returned a promise. One that never has is not looked for in the journal. */
 const isAsync = new WeakMap<object, boolean>();
 
-function deadlineOf({ definition: { limits } }: Crew): number {
-  return millisecondsOf(limits.measureTimeout ?? limits.callTimeout);
+function deadlineOf({ definition: { limits } }: Crew): () => number {
+  return () => millisecondsOf(limits.measureTimeout ?? limits.callTimeout);
 }
 
 /** For measures outside a run, where there is no journal. */
 export function callUnstored(crew: Crew, signal?: AbortSignal): CallMeasure {
-  const ms = deadlineOf(crew);
-  return (_name, call) => withDeadline(call, ms, signal);
+  return (_name, call) => withDeadline(call, deadlineOf(crew), signal);
 }
 
 /**
@@ -30,10 +29,11 @@ export function callJournaled<T>(
   call: CodeCall<T>,
   /** Throws on a result that must not be journaled. */
   check: (result: T) => T,
-): T | Promise<T> {
+): T | PromiseLike<T> {
   const { crew, signal } = session;
   const code = crew.code[kind][name];
-  if (!code || !Object.hasOwn(crew.definition[kind], name)) return withDeadline(call, deadlineOf(crew), signal);
+  // What is built in is synchronous.
+  if (!code || !Object.hasOwn(crew.definition[kind], name)) return call({ signal });
   const start = (): T | Promise<T> => {
     const result = withDeadline(call, deadlineOf(crew), signal);
     if (!isAsync.get(code)) isAsync.set(code, result instanceof Promise);
