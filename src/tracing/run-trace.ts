@@ -8,6 +8,9 @@ import { Halt } from "../run/halt.js";
 import type { RunRecord } from "../store/store.js";
 import { contentAttributes, eventAttributes, runAttributes, usageAttributes } from "./attributes.js";
 
+/** The providers that the conventions know by another name. */
+const PROVIDERS: Record<string, string> = { google: "gcp.gemini", azure: "azure.ai.openai" };
+
 /** The spans of one session, named by OpenTelemetry's GenAI conventions. */
 export class RunTrace {
   private readonly tracer = trace.getTracer("quorate");
@@ -57,7 +60,7 @@ export class RunTrace {
   }
 
   /** A request that was answered ends here, where its prompt is known and whether its reply could be used. */
-  answered(call: CallRecord & { callId?: string }): void {
+  answered(call: CallRecord): void {
     const span = this.calls.get(call.callId);
     if (!span) return;
     if (this.withContent) span.setAttributes(contentAttributes(call));
@@ -80,7 +83,7 @@ export class RunTrace {
     if (phase === "start") {
       const attributes = {
         "gen_ai.operation.name": "chat",
-        "gen_ai.provider.name": provider,
+        "gen_ai.provider.name": PROVIDERS[provider ?? ""] ?? provider,
         "gen_ai.request.model": model,
         "gen_ai.agent.name": agent,
         "quorate.task": task,
