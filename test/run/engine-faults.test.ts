@@ -67,7 +67,7 @@ test("a report that cannot be rendered costs neither the run nor its output", as
 test.each([
   ["NaN", () => ({ value: Number.NaN })],
   ["'7'", () => ({ value: "7" })],
-  ["a promise", async () => Promise.reject(new Error("late"))],
+  ["late", async () => Promise.reject(new Error("late"))],
   ["undefined", () => 7],
   [
     "no such file",
@@ -120,7 +120,7 @@ test("the pid graph has an edge for each route that stays in its one stage, and 
   const step = (name) => nodes.find((node) => node.name === name).step;
   const routes = Object.entries(ROUTES).flatMap(([from, outcomes]) =>
     Object.values(outcomes)
-      .filter(({ stage }) => stage !== "next")
+      .filter(({ stage, needs }) => stage !== "next" && !needs)
       .map(({ to, label }) => `${from} ${to} ${label}`),
   );
   expect([...new Set(edges.map(({ from, to, label }) => `${step(from)} ${step(to)} ${label}`))]).toEqual(routes);
