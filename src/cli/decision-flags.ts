@@ -10,6 +10,7 @@ export interface DecisionFlags {
   section?: string;
   answer?: Record<string, string>;
   undo?: string[];
+  choose?: string;
   edit?: string;
   restart?: string;
   continue?: boolean;
@@ -27,6 +28,7 @@ export function decisionFlags(command: Command): void {
     .option("--section <id>", "the section that --revise concerns")
     .option("--answer <id=text...>", "answer a question; also unknown, n/a, and for a proposal accept or drop", pairs)
     .option("--undo <change>", "take back one change, by its id (repeatable)", repeated)
+    .option("--choose <version>", "go on with this candidate, where the panel chose none")
     .option("--edit <path>", "go on from a file or folder that you edited")
     .option("--restart <brief>", "start again from a changed brief")
     .option("--continue", "go on without feedback, or skip the questions")
@@ -38,17 +40,33 @@ export async function takeDecision<Flags extends DecisionFlags & StoreFlags>(
   runId: string,
   flags: Flags,
 ): Promise<[Decision | undefined, Omit<Flags, keyof DecisionFlags>]> {
-  const { approve, reject, revise, section, answer, undo, edit, restart, continue: proceed, at, ...rest } = flags;
+  const {
+    approve,
+    reject,
+    revise,
+    section,
+    answer,
+    undo,
+    choose,
+    edit,
+    restart,
+    continue: proceed,
+    at,
+    ...rest
+  } = flags;
   const [verdict, second] = VERDICTS.filter((name) => flags[name] !== undefined);
   if (second) refuse(`--${verdict} and --${second} are two decisions. Give one.`);
   if ((answer || undo) && verdict && verdict !== "approve" && verdict !== "revise") {
     refuse(`--${answer ? "answer" : "undo"} goes alone, or with --approve or --revise; not with --${verdict}.`);
   }
+  if (choose && verdict && verdict !== "approve" && verdict !== "revise")
+    refuse(`--choose goes alone, or with --approve or --revise; not with --${verdict}.`);
   if (section !== undefined && revise === undefined) refuse("--section goes with --revise.");
-  if (at !== undefined && !verdict && !answer && !undo) refuse("--at goes with a decision, such as --approve.");
+  if (at !== undefined && !verdict && !answer && !undo && !choose)
+    refuse("--at goes with a decision, such as --approve.");
   if ((revise ?? restart)?.trim() === "") refuse(`--${verdict} needs some text.`);
 
-  const shared = { at, answers: answer, undo };
+  const shared = { at, answers: answer, undo, choose };
   const decide = async (): Promise<Decision | undefined> => {
     if (approve) return { type: "approve", ...shared };
     if (revise) return { ...revision(revise, section), ...shared };
@@ -57,7 +75,7 @@ export async function takeDecision<Flags extends DecisionFlags & StoreFlags>(
       return { ...(await (await import("./edit-decision.js")).editDecision(edit, runId, flags.store)), at };
     if (restart) return { type: "restart", brief: restart, at };
     if (proceed) return { type: "continue", at };
-    return answer || undo ? { type: undo ? "revise" : "answer", ...shared } : undefined;
+    return answer || undo || choose ? { type: undo || choose ? "revise" : "answer", ...shared } : undefined;
   };
   return [await decide(), rest];
 }

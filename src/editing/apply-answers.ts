@@ -4,21 +4,23 @@ import { findMarkers } from "../document/markers.js";
 import { subtree } from "../document/sections.js";
 import { newSection } from "../document/target.js";
 import { fillOf } from "../evaluation/requirements.js";
-import { meaningOf, settledText, withAnswers } from "../ledger/answers.js";
+import { meaningOf } from "../ledger/answer-sentence.js";
+import type { Placement } from "../ledger/answers.js";
 import { raise } from "../ledger/feedback.js";
 import { questionKey } from "../ledger/questions.js";
 import { addSources } from "../ledger/sources.js";
 import type { Feedback, Ledger, Question } from "../ledger/types.js";
-import { addVersion, currentVersion } from "../ledger/versions.js";
+import { currentVersion } from "../ledger/versions.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, storeSource, subjectOf } from "../run/subject.js";
-import { changesBetween } from "./apply-fixes.js";
+import type { Choices } from "./decided-text.js";
 
-/** Answers become sources and take their markers' places. Returns the feedback that asks the writer to work them in. */
+/** Enters the answers, which become sources. Returns the feedback that asks the writer to work them in. */
 export async function applyAnswers(
   session: Session,
   ledger: Ledger,
-  answers: Record<string, string>,
+  { type, answers = {}, wording = {} }: Choices,
+  placements: readonly Placement[],
 ): Promise<Feedback[]> {
   const answered = ledger.questions.filter((question) => Object.hasOwn(answers, question.id));
   if (answered.length === 0) return [];
@@ -28,33 +30,35 @@ export async function applyAnswers(
   const markers = Object.values(before.files).flatMap(findMarkers);
   const raised: Feedback[] = [];
   for (const question of answered) {
-    const answer = answers[question.id]?.trim() ?? "";
-    const meaning = meaningOf(answer, question.kind);
+    const { id, kind, section } = question;
+    const answer = answers[id]?.trim() ?? "";
+    const meaning = meaningOf(answer, kind);
     question.answer = answer;
+    const placed = placements.find(({ ids }) => ids.includes(id));
     const block = markers.find((each) => questionKey(each) === questionKey(question))?.block;
-    const text =
-      question.kind === "question" ? `${question.text} ${answer}` : settledText({ ...question, block }, answer);
-    if (text)
-      addSources(ledger, [storeSource(session, { name: `The author's answer ${question.id}`, kind: "answer", text })]);
-    if (question.kind === "proposal" && !(block && meaning === "fact")) continue;
-    if (meaning === "unknown" || meaning === "waived") closeRequirement(ledger, subject, question, meaning);
-    else {
-      const { section } = question;
+    const proposed = meaning === "accept" ? [block ?? question.text] : meaning === "fact" ? [answer, block] : [];
+    const stated = kind === "question" ? [`${question.text} ${answer}`] : proposed;
+    const text = [...stated, wording[id]].filter(Boolean).join("\n\n");
+    if (text) addSources(ledger, [storeSource(session, { name: `The author's answer ${id}`, kind: "answer", text })]);
+    if (kind === "question" && (meaning === "unknown" || meaning === "waived"))
+      closeRequirement(ledger, subject, question, meaning);
+    if (meaning === "accept" && !placed) session.warn(`The proposal “${question.text}” went with a rejected change.`);
+
+    const ask = (request: string): number =>
       raised.push(
         raise(ledger, {
           source: "user",
-          from: question.id,
+          from: meaning === "fact" ? id : "user",
           priority: "should",
           section,
-          text: `Work in the author's answer. ${block ? `On ${question.text}: ${answer}` : text}`,
+          text: request,
         }),
       );
-    }
-  }
-  if (version) {
-    const files = Object.entries(before.files).map(([path, text]) => [path, withAnswers(text, answered)]);
-    const after = { ...before, files: Object.fromEntries(files) };
-    addVersion(ledger, session.put(after), "user", changesBetween(before, after, "A person answered its questions."));
+    if (placed?.ids.some((each) => wording[each])) continue;
+    if (meaning === "fact" && (kind === "question" || !placed || placed.check))
+      ask(`Work in the author's answer. ${kind === "question" ? text : `On ${question.text}: ${answer}`}`);
+    else if (placed?.check && type !== "approve")
+      ask(`Reword this so that it reads well, and add no fact: ${placed.text}`);
   }
   return raised;
 }

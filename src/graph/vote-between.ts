@@ -1,9 +1,10 @@
 import { compare } from "../agents/comparer.js";
 import { briefingOf, sourceMaterial } from "../agents/material.js";
-import { areClose, bestVersion } from "../evaluation/best-version.js";
+import type { Stage } from "../crew/schema.js";
+import { areClose, bestVersion, compareVersions } from "../evaluation/best-version.js";
 import { isMajority } from "../evaluation/vote.js";
 import type { Ledger, Round, Version } from "../ledger/types.js";
-import { contenders } from "../ledger/versions.js";
+import { contenders, lineage } from "../ledger/versions.js";
 import { editsWhole } from "../run/editing-mode.js";
 import type { Examined } from "../run/examine.js";
 import type { Session } from "../run/session.js";
@@ -21,6 +22,10 @@ export async function voteBetween(
   round: Round,
 ): Promise<void> {
   const stage = stageOf(session, ledger);
+  if (winsTie(ledger, version, stage)) {
+    version.preferred = true;
+    return;
+  }
   const earlier = bestVersion(contenders(ledger).filter((each) => each.ballots && each !== version));
   if (
     !earlier ||
@@ -61,4 +66,16 @@ export async function voteBetween(
   );
   if (!version.preferred)
     await returnTo(session, ledger, earlier, `The panel did not prefer ${version.id} to ${earlier.id}.`);
+}
+
+/** Work that a person asked for is not rolled back on a tie. */
+function winsTie(ledger: Ledger, version: Version, stage: Stage): boolean {
+  const rival = bestVersion(contenders(ledger).filter((each) => each !== version));
+  if (!rival) return false;
+  const isTie =
+    compareVersions(version, rival) === 0 || (!stage.exits.regression && areClose(version, rival, stage.scale));
+  const asked = ledger.feedback.filter(({ source, score }) => source === "user" && score !== 0).map(({ id }) => id);
+  const shared = lineage(ledger, rival.id);
+  const own = lineage(ledger, version.id).filter((each) => !shared.includes(each));
+  return isTie && own.some(({ changes }) => changes.some(({ feedback }) => feedback.some((id) => asked.includes(id))));
 }

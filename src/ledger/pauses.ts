@@ -41,6 +41,6 @@ export function recordDecision(ledger: Ledger, decision: Decision): void {
   clearAttempt(ledger);
 }
 
-export function editHash({ text, files }: Extract<Decision, { type: "edit" }>): string {
-  return hash(JSON.stringify([text, files]));
+export function editHash({ text, files, comments }: Extract<Decision, { type: "edit" }>): string {
+  return hash(JSON.stringify(comments ? [text, files, comments] : [text, files]));
 }

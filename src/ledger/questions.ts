@@ -30,11 +30,38 @@ export function ask(ledger: Ledger, asked: Asked | Asked[]): void {
   }
 }
 
+/** Gives each marker an open question. Equal proposals in two sections get one each, as does a marker that is back. */
 export function askMarked(ledger: Ledger, sections: readonly Section[], byAuthor?: boolean): void {
-  const marked = sections.flatMap(({ id, heading, body }) =>
-    findMarkers(heading + body).map(({ kind, text }) => ({ kind, text, section: id, marked: true, byAuthor })),
-  );
-  ask(ledger, marked);
+  const standing = new Map<string, Map<string, Asked>>();
+  for (const { id, heading, body } of sections) {
+    for (const { kind, text } of findMarkers(heading + body)) {
+      const places = standing.get(questionKey({ kind, text })) ?? new Map<string, Asked>();
+      places.set(kind === "proposal" ? id : "", { kind, text, section: id, marked: true, byAuthor });
+      standing.set(questionKey({ kind, text }), places);
+    }
+  }
+  const known = new Map<string, Question[]>();
+  for (const each of ledger.questions) known.set(questionKey(each), [...(known.get(questionKey(each)) ?? []), each]);
+  for (const [key, places] of standing) {
+    const twins = known.get(key) ?? [];
+    const open = twins
+      .filter(({ answer }) => answer === undefined)
+      .sort((a, b) => Number(!b.mergedInto) - Number(!a.mergedInto));
+    const spare = open.filter(({ section }) => !places.has(section ?? "\0"));
+    for (const [place, asked] of places) {
+      const twin = (place && open.find(({ section }) => section === place)) || spare.shift();
+      const { stage } = ledger;
+      const replaced = twins[0]?.replaced;
+      if (twin) Object.assign(twin, { marked: true, section: asked.section, stage });
+      else
+        ledger.questions.push({
+          ...asked,
+          id: `q${ledger.questions.length + 1}`,
+          stage,
+          ...(replaced && { replaced }),
+        });
+    }
+  }
 }
 
 /** Takes the writer's list: each entry is one question in its final words, with the ids of those that it stands for. */
@@ -63,12 +90,19 @@ export function rankQuestions(ledger: Ledger, list: PendingDraft["questions"]): 
 
 /** The unanswered questions and proposals that apply to a version, the weightiest questions first. */
 export function openQuestions(ledger: Ledger, sections: readonly Section[]): Question[] {
-  const standing = new Set(sections.flatMap(({ heading, body }) => findMarkers(heading + body)).map(questionKey));
+  const places = new Map<string, Set<string | null>>();
+  for (const { id, heading, body } of sections) {
+    for (const key of findMarkers(heading + body).map(questionKey))
+      places.set(key, (places.get(key) ?? new Set()).add(id));
+  }
+  const open = ledger.questions.filter((each) => each.stage === ledger.stage && each.answer === undefined);
+  const stands = (question: Question): boolean => {
+    const own = places.get(questionKey(question));
+    if (!own || own.has(question.section)) return own !== undefined;
+    return !open.some((other) => own.has(other.section) && questionKey(other) === questionKey(question));
+  };
   const order = ({ rank = Number.MAX_SAFE_INTEGER }: Question): number => rank;
-  return ledger.questions
-    .filter((each) => each.stage === ledger.stage && each.answer === undefined)
-    .filter((each) => (each.marked ? standing.has(questionKey(each)) : !each.mergedInto))
-    .sort((a, b) => order(a) - order(b));
+  return open.filter((each) => (each.marked ? stands(each) : !each.mergedInto)).sort((a, b) => order(a) - order(b));
 }
 
 /** Of the open ones, those that are put to the author: all that stand in the document, and others while there is room. */

@@ -51,15 +51,23 @@ export interface CheckpointDetail extends Checkpoint {
   text: string;
   /** Since the step before: the keys of `state` that differ, the sections, and a unified diff. */
   changed: { state: string[]; sections: SectionChange[]; diff: string };
-  /** The prompts and replies that led here. */
+  /** The prompts and replies that led here and, on the last step, those of the step that did not end. */
   calls: CallRecord[];
 }
 
+/** Entering the graph again stores the step that the run stood at once more. Only its first checkpoint is listed. */
 export async function readCheckpoints(store: RunStore, runId: string): Promise<RawCheckpoint[]> {
-  const { id } = await store.getRun(runId);
-  return (await store.listCheckpoints(id))
-    .filter(({ values }) => values.ledger)
-    .map(({ id, at, values }, step) => ({ id, at, step, values: values as CheckpointValues }));
+  const { id: run } = await store.getRun(runId);
+  const steps = new Map<string, number>();
+  const listed = new Map<string, RawCheckpoint>();
+  for (const { id, at, values: stored } of await store.listCheckpoints(run)) {
+    const values = stored as CheckpointValues;
+    if (!values.ledger) continue;
+    if (!steps.has(values.ledger)) steps.set(values.ledger, JSON.parse(await store.getBlob(run, values.ledger)).step);
+    const key = `${steps.get(values.ledger)} ${values.last ?? ""}`;
+    if (!listed.has(key)) listed.set(key, { id, at, step: listed.size, values });
+  }
+  return [...listed.values()];
 }
 
 /** By step number, id, or a prefix that only one id has. */
@@ -100,7 +108,10 @@ export async function checkpointDetail(
       sections: sectionChanges(base, shown),
       diff: unifiedDiff(base, shown),
     },
-    calls: await callsBetween(store, previous, now, raw),
+    calls: [
+      ...(await callsBetween(store, previous, now, raw)),
+      ...(raw === all.at(-1) ? await unfinishedCalls(store, now, raw) : []),
+    ],
   };
 }
 
@@ -114,6 +125,12 @@ async function callsBetween(
   const { step, next } = previous.ledger;
   const called = next === "review" ? Object.keys(raw.values.ballots ?? {}).length > 0 : now.ledger.step > step;
   return called ? store.listCalls(now.run.id, { step, prompts: true }) : [];
+}
+
+/** A step that failed or was cut off leaves no checkpoint, so its calls are shown on the last one. */
+async function unfinishedCalls(store: RunStore, { run, ledger }: StoredRun, raw: RawCheckpoint): Promise<CallRecord[]> {
+  const afterPanel = Object.keys(raw.values.ballots ?? {}).length > 0;
+  return afterPanel ? [] : store.listCalls(run.id, { step: ledger.step, prompts: true });
 }
 
 function pick(all: RawCheckpoint[], runId: string, ref: string): RawCheckpoint {

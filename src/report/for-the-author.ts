@@ -16,13 +16,13 @@ const SAME_OBJECTION = 0.35;
 export function shownQuestions(questions: readonly Question[], sections: readonly Section[]): OpenQuestion[] {
   const passages = new Map<string, string>();
   const proposing = new Set(questions.filter(({ kind }) => kind === "proposal").map(({ section }) => section));
-  for (const { body } of sections.filter(({ id }) => proposing.has(id))) {
+  for (const { id, body } of sections.filter((each) => proposing.has(each.id))) {
     for (const { text } of passagesOf(body))
-      for (const found of findMarkers(text)) passages.set(questionKey(found), text);
-    for (const found of findMarkers(body)) if (found.block) passages.set(questionKey(found), found.block);
+      for (const found of findMarkers(text)) passages.set(`${id} ${questionKey(found)}`, text);
+    for (const found of findMarkers(body)) if (found.block) passages.set(`${id} ${questionKey(found)}`, found.block);
   }
   return questions.map(({ id, kind, text, section }) => {
-    const passage = kind === "proposal" ? passages.get(questionKey({ kind, text })) : undefined;
+    const passage = kind === "proposal" ? passages.get(`${section} ${questionKey({ kind, text })}`) : undefined;
     return { id, kind, text, section, ...(passage && { passage }) };
   });
 }
@@ -32,7 +32,7 @@ export function requestsOf(ledger: Ledger): AuthorRequest[] {
   return ledger.feedback
     .filter(({ source }) => source === "user")
     .map((item): AuthorRequest => {
-      const { id, text, status, declinedBecause, triedIn, score } = item;
+      const { id, text, status, declinedBecause, score } = item;
       const [made, ...more] = changes.filter(({ feedback }) => feedback.includes(id));
       const titles = new Set([made, ...more].map((change) => `“${change?.title}”`));
       const account = titles.size > 1 ? `Changed ${[...titles].join(", ")}.` : (made?.description ?? "");
@@ -42,13 +42,24 @@ export function requestsOf(ledger: Ledger): AuthorRequest[] {
         score === undefined
           ? "No reviewer has confirmed the change."
           : `The reviewers find it ${score > 0 ? "only partly" : "not"} done.`;
-      const reason = made
-        ? reviewed
-        : triedIn.length > 0
-          ? "No change for it is in this version."
-          : "The writer has not worked on it.";
-      return { id, text, outcome: "not_met", reason };
+      return { id, text, outcome: "not_met", reason: made ? reviewed : whyUnmet(ledger, item) };
     });
+}
+
+function whyUnmet({ versions, attempts, rounds, outcome }: Ledger, { id, stage, section, triedIn }: Feedback): string {
+  const discarded = versions.findLast(({ changes }) => changes.some(({ feedback }) => feedback.includes(id)));
+  if (discarded) {
+    const ballots = rounds.findLast(({ version }) => version === discarded.id)?.comparison?.ballots;
+    const why = ballots ? "the reviewers preferred the version before" : "that version scored lower than this one";
+    return `The writer's change for it was taken back, because ${why}.`;
+  }
+  const refusal = attempts
+    .filter((each) => each.stage === stage && triedIn.includes(each.iteration))
+    .flatMap(({ refusals }) => refusals)
+    .findLast((each) => section === null || [section, "document"].includes(each.section));
+  if (refusal) return `The writer's edit was refused. ${refusal.reason}`;
+  if (triedIn.length > 0) return "No change for it is in this version.";
+  return outcome ? "The run ended before the writer worked on it." : "The writer has not worked on it.";
 }
 
 /** Each reviewer's first, then each one's second, without repeats. What code found comes before a small model's word. */

@@ -13,6 +13,7 @@ import {
 } from "./checkpoints.js";
 import { type DescribeOptions, describeChanges } from "./describe-changes.js";
 import { type DiffKind, diffVersions, type RunDiff } from "./diff.js";
+import { modelsOf } from "./models-used.js";
 import { type EvolutionReport, evolutionReport, type ReportOptions } from "./report.js";
 import type { RunResult } from "./result.js";
 import { readRun } from "./stored-run.js";
@@ -69,7 +70,10 @@ export function diffRun(id: string, options: DiffOptions = {}): Promise<RunDiff>
 
 /** The evolution report as data; `reportMarkdown` makes a page of it. */
 export function reportRun(id: string, options: StoreOption & ReportOptions = {}): Promise<EvolutionReport> {
-  return reading(options, async (store) => evolutionReport(await readRun(store, id), options));
+  return reading(options, async (store) => {
+    const stored = await readRun(store, id);
+    return evolutionReport(stored, await modelsOf(store, stored.run), options);
+  });
 }
 
 /** Oldest first. */

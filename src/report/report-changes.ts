@@ -10,8 +10,9 @@ export interface ReportedChange extends Change {
   iteration: number;
   version: string;
   author: string;
-  /** Whether a delivered version descends from it. False after a rollback or a restart. */
+  /** Whether a delivered version descends from it. False after a rollback, a restart or its rejection. */
   kept: boolean;
+  rejected?: boolean;
   /** The section's changed lines. */
   diff?: string;
 }
@@ -23,10 +24,23 @@ export async function reportChanges(stored: StoredRun, best: string | null, diff
   const kept = new Set(delivered.flatMap((id) => lineage(ledger, id)));
   const deadline = diffDeadline();
   const reported: ReportedChange[] = [];
-  for (const version of ledger.versions.filter((each) => each.changes.length > 0)) {
+  const rejected = new Set(ledger.decisions.flatMap(({ decision }) => ("undo" in decision && decision.undo) || []));
+  for (const version of ledger.versions.filter((each) => each.changes.length > 0 || each.author === "user")) {
     const { id, stage, iteration, author } = version;
-    const sections = diffs ? sectionChanges(...(await beforeAndAfter(stored, version))) : [];
-    for (const change of version.changes) {
+    const isEdit = version.changes.length === 0;
+    const sections = diffs || isEdit ? sectionChanges(...(await beforeAndAfter(stored, version))) : [];
+    const byHand = sections.map(
+      ({ section, title, kind }, index): Change => ({
+        id: `${id}.${index + 1}`,
+        section,
+        title,
+        kind,
+        description: "Edited by hand.",
+        rationale: "",
+        feedback: [],
+      }),
+    );
+    for (const change of isEdit ? byHand : version.changes) {
       const texts =
         sections.find(({ section }) => section === change.section) ??
         sections.find(({ title }) => title === change.title);
@@ -38,8 +52,9 @@ export async function reportChanges(stored: StoredRun, best: string | null, diff
         iteration,
         version: id,
         author,
-        kept: kept.has(version),
-        diff: texts && hunks(markLines(texts.before, texts.after, deadline)),
+        kept: kept.has(version) && !rejected.has(change.id),
+        ...(rejected.has(change.id) && { rejected: true }),
+        diff: diffs && texts ? hunks(markLines(texts.before, texts.after, deadline)) : undefined,
       });
     }
   }

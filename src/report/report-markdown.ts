@@ -1,3 +1,4 @@
+import { describeCheck, missedChecks } from "../evaluation/gate.js";
 import type { Reading } from "../ledger/types.js";
 import { describeCitation } from "../sources/locate.js";
 import { describeOrigin } from "./claims.js";
@@ -19,6 +20,8 @@ export function reportMarkdown(report: EvolutionReport): string {
       "The run",
       list([
         `Run ${report.runId}, crew ${report.crew}, version ${report.version ?? "none"}`,
+        ...(report.forkedFrom ? [`A fork of run ${report.forkedFrom.runId}`] : []),
+        ...(report.models.length > 0 ? [`Model: ${report.models.join(", ")}`] : []),
         `Iterations: ${report.iterations}; model calls: ${usage.calls}; tokens: ${usage.inputTokens + usage.outputTokens}`,
         ...(gates.share === null
           ? []
@@ -47,6 +50,15 @@ export function reportMarkdown(report: EvolutionReport): string {
     section("Permitted removals", list(report.removals.map(located))),
     section("Facts found in no source", list(report.flagged.map(located))),
     section("Iteration history", ...history(report.history)),
+    section(
+      "Failed gates",
+      list(
+        report.failedGates.map((each) => {
+          const faults = [...missedChecks(each).map(describeCheck), ...each.refusals.map(({ reason }) => reason)];
+          return `Iteration ${each.iteration} of ${each.stage}, try ${each.attempt + 1}: ${faults.join("; ")}`;
+        }),
+      ),
+    ),
     ...feedbackAndChanges(report),
     section(
       "Decisions",
@@ -166,9 +178,9 @@ function fate({ status, addressedIn, refinedIn, declinedBecause, score }: Report
   return parts.filter(Boolean).join("; ");
 }
 
-function changeLine({ id, iteration, kind, title, description, rationale, kept }: ReportedChange): string {
+function changeLine({ id, iteration, kind, title, description, rationale, kept, rejected }: ReportedChange): string {
   const why = rationale ? ` Why: ${rationale}` : "";
-  return `Change ${id}, iteration ${iteration}${kept ? "" : " (discarded)"}, ${kind} ${title}: ${description}${why}`;
+  return `Change ${id}, iteration ${iteration}${kept ? "" : rejected ? " (rejected by a person)" : " (discarded)"}, ${kind} ${title}: ${description}${why}`;
 }
 
 function changeBlocks(change: ReportedChange): string[] {

@@ -1,8 +1,9 @@
 import type { CrewDefinition } from "../crew/schema.js";
 import { sectionsOf } from "../document/sections.js";
+import { changeOf } from "../editing/decided-text.js";
 import { QuorateError } from "../errors.js";
 import { openQuestions } from "../ledger/questions.js";
-import type { Attempt, Ballot, Decision, Feedback, Reading, Round, Sum, Version } from "../ledger/types.js";
+import type { Attempt, Ballot, Decision, Feedback, Ledger, Reading, Round, Sum, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
 import { shownQuestions } from "./for-the-author.js";
 import { type ReportedChange, reportChanges } from "./report-changes.js";
@@ -40,6 +41,11 @@ export interface ReportedDecision {
 /** How a run's document came to be. A list is empty where the level or the crew's `tracking` leaves it out. */
 export interface EvolutionReport extends RunResult {
   level: ReportLevel;
+  /** The models that answered. */
+  models: string[];
+  forkedFrom: { runId: string; checkpoint: string } | null;
+  /** The crew's tries that a gate turned back. */
+  failedGates: Attempt[];
   reading: Reading | null;
   /** Open questions beyond those that the result puts to the author. */
   otherQuestions: OpenQuestion[];
@@ -57,7 +63,11 @@ export interface EvolutionReport extends RunResult {
   versions: (Pick<Version, "id" | "stage" | "iteration" | "author" | "parent"> & { files: Record<string, string> })[];
 }
 
-export async function evolutionReport(stored: StoredRun, options: ReportOptions = {}): Promise<EvolutionReport> {
+export async function evolutionReport(
+  stored: StoredRun,
+  models: string[],
+  options: ReportOptions = {},
+): Promise<EvolutionReport> {
   const { ledger, crew } = stored;
   const level = options.level ?? crew.tracking.report;
   if (!["detailed", "summary", "minimal"].includes(level)) {
@@ -80,6 +90,9 @@ export async function evolutionReport(stored: StoredRun, options: ReportOptions 
   return {
     ...result,
     level,
+    models,
+    forkedFrom: stored.run.forkedFrom ?? null,
+    failedGates: full ? ledger.attempts.filter(({ passed, iteration }) => !passed && iteration > 0) : [],
     reading: ledger.reading ?? null,
     otherQuestions: shownQuestions(others, sections),
     sums: line.toReversed().flatMap(({ sums = [] }) => sums),
@@ -129,8 +142,18 @@ function decisionsOf({ ledger }: StoredRun): ReportedDecision[] {
     if (rolledBackTo) add("rollback", `${version} did not rank above ${rolledBackTo}, which was restored.`);
     if (exit) add("exit", exit);
   }
+  for (const { candidates, ballots, message } of ledger.rankings ?? []) {
+    const { at, iteration } = versionOf(ledger, candidates.at(-1)?.version ?? "");
+    const add = (decision: string, reason: string): number =>
+      timed.push([at, { iteration, by: "crew", decision, reason }]);
+    for (const { reviewer, ranking, vetoes, reason } of ballots) {
+      const vetoed = vetoes.length > 0 ? `, and vetoes ${vetoes.join(", ")}` : "";
+      add(ranking.length > 0 ? `${reviewer} ranks ${ranking.join(", ")}${vetoed}` : `${reviewer} abstains`, reason);
+    }
+    add("vote between candidates", message);
+  }
   for (const { iteration, at, decision } of ledger.decisions) {
-    timed.push([at, { iteration, by: "person", decision: decision.type, reason: reasonOf(decision) }]);
+    timed.push([at, { iteration, by: "person", decision: decision.type, reason: reasonOf(decision, ledger) }]);
   }
   const declined = ledger.feedback.filter((item) => item.status === "declined");
   for (const { id, triedIn, raisedIn, stage, declinedBecause = "" } of declined) {
@@ -141,7 +164,7 @@ function decisionsOf({ ledger }: StoredRun): ReportedDecision[] {
   return timed.sort(([a], [b]) => a.localeCompare(b)).map(([, decision]) => decision);
 }
 
-function reasonOf(decision: Decision): string {
+function reasonOf(decision: Decision, { versions }: Ledger): string {
   if (decision.type === "reject") return decision.reason ?? "";
   if (decision.type === "restart") return decision.brief;
   if (decision.type === "edit") return "Supplied an edited version.";
@@ -150,7 +173,10 @@ function reasonOf(decision: Decision): string {
   return [
     ...(typeof feedback === "string" ? [feedback] : feedback.map((item) => item.text)),
     ...Object.entries(answers).map(([id, answer]) => `${id}: ${answer}`),
-    ...undo.map((id) => `undo ${id}`),
+    ...undo.map((id) => {
+      const change = versions.flatMap(({ changes }) => changes).find((each) => each.id === changeOf(id));
+      return `undo ${id}${change ? ` (${change.title})` : ""}`;
+    }),
   ].join("; ");
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkText } from "../document/read-document.js";
+import { changeOf } from "../editing/decided-text.js";
 import { QuorateError } from "../errors.js";
 import { editHash } from "../ledger/pauses.js";
 import type { Decision, Ledger } from "../ledger/types.js";
@@ -19,10 +20,18 @@ const decisionSchema: z.ZodType<Decision> = z.discriminatedUnion("type", [
     at,
     feedback: z.union([words, z.array(item)]).optional(),
     answers: z.record(z.string(), words).optional(),
+    wording: z.record(z.string(), words).optional(),
     undo: z.array(z.string()).optional(),
+    choose: z.string().optional(),
   }),
   z.strictObject({ type: z.literal("reject"), at, reason: z.string().optional() }),
-  z.strictObject({ type: z.literal("edit"), at, text: z.string(), files: z.record(z.string(), z.string()).optional() }),
+  z.strictObject({
+    type: z.literal("edit"),
+    at,
+    text: z.string(),
+    files: z.record(z.string(), z.string()).optional(),
+    comments: z.array(z.strictObject({ author: z.string(), text: words, quote: z.string().optional() })).optional(),
+  }),
   z.strictObject({ type: z.literal("restart"), at, brief: words }),
   z.strictObject({ type: z.literal("continue"), at }),
 ]);
@@ -46,17 +55,34 @@ export function checkDecision(given: unknown, ledger: Ledger): Decision {
     refuse("There is no draft yet to approve or edit.");
   if (decision.type === "edit") checkText(decision.text, "The edited file");
   if (decision.type === "approve" || decision.type === "revise" || decision.type === "answer") {
-    const { feedback = [], answers = {}, undo = [] } = decision;
+    const { feedback = [], answers = {}, wording = {}, undo = [] } = decision;
     const open = ledger.questions.filter((question) => question.answer === undefined).map((question) => question.id);
     const changes = lineage(ledger, pause.version).flatMap((version) => version.changes.map((change) => change.id));
     for (const id of Object.keys(answers).filter((each) => !open.includes(each))) {
       refuse(`There is no open question ${id}. Open: ${open.join(", ") || "none"}.`);
     }
-    for (const id of undo.filter((each) => !changes.includes(each))) refuse(`This version has no change ${id}.`);
-    if (decision.type === "revise" && feedback.length + undo.length + Object.keys(answers).length === 0)
+    const answered = ledger.questions.filter(({ answer }) => answer !== undefined).map(({ id }) => id);
+    for (const id of Object.keys(wording).filter((each) => !Object.hasOwn(answers, each) && !answered.includes(each)))
+      refuse(`The wording for ${id} needs its answer too.`);
+    for (const id of undo.filter((each) => !changes.includes(changeOf(each))))
+      refuse(`This version has no change ${id}.`);
+    if (decision.choose !== undefined) {
+      const offered = openCandidates(ledger);
+      if (!offered.includes(decision.choose))
+        refuse(`There is no candidate ${decision.choose} to choose. On offer: ${offered.join(", ") || "none"}.`);
+      if (decision.choose !== pause.version && undo.length + Object.keys(answers).length > 0)
+        refuse(`Answers and undone changes are for ${pause.version}. Choose the other candidate first.`);
+    } else if (decision.type === "revise" && feedback.length + undo.length + Object.keys(answers).length === 0)
       refuse("Say what to revise.");
   }
   return { ...decision, at: pause.id };
+}
+
+/** The candidates between which the panel has left the choice to a person. */
+function openCandidates({ rankings, pause }: Ledger): string[] {
+  const last = rankings?.at(-1);
+  const versions = last?.winner === null ? last.candidates.map(({ version }) => version) : [];
+  return versions.includes(pause?.version ?? "") ? versions : [];
 }
 
 function repeats(decision: Decision, { decisions }: Ledger): boolean {

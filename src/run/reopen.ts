@@ -3,15 +3,16 @@ import { QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { enterAtHumanGate, hasArrived } from "../graph/routes.js";
 import { rollBack } from "../ledger/feedback.js";
+import { openPause } from "../ledger/pauses.js";
 import type { Decision, Ledger } from "../ledger/types.js";
 import { withoutHistory } from "../report/history-table.js";
 import { addContext } from "./add-context.js";
 import { checkDecision } from "./decision.js";
 import type { ResumeOptions } from "./options.js";
-import { checkOutput, editedFiles } from "./output-path.js";
+import { checkOutOption, checkOutput, editedFiles } from "./output-path.js";
 import type { RunSession } from "./run-session.js";
 import { settingsWith } from "./settings.js";
-import { capOf, stageOf } from "./subject.js";
+import { artifactOf, capOf, stageOf } from "./subject.js";
 
 /** Checks that the run can go on as asked, and readies its record and ledger. Nothing is stored yet. */
 export async function reopen(session: RunSession, options: ResumeOptions): Promise<void> {
@@ -21,7 +22,12 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     throw new QuorateError("not_resumable", `Run ${run.id} ${why}`);
   };
   if (run.settings.embedded) refuse("is part of another graph. Resume that graph.");
-  if (run.status === "accepted") refuse("is already accepted. To go on from it, fork it.");
+  if (run.status === "accepted") {
+    if (!["edit", "revise", "answer"].includes(options.decision?.type ?? ""))
+      refuse("is already accepted. To go on from it, hand in a file with --edit, or give feedback with --revise.");
+    reopenAccepted(ledger, "This version was accepted.");
+    session.stage(ledger);
+  }
   if (run.status === "rejected" && options.decision?.type !== "restart")
     refuse("was rejected. Use --restart with a changed brief.");
   if (run.decision && options.decision) refuse("already has its decision. Resume it without one.");
@@ -29,8 +35,11 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   const before = run.settings;
   run.settings = settingsWith(before, options);
   const stage = stageOf(session, ledger);
-  if (!run.settings.queued)
-    checkOutput(run.settings, Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder");
+  const start = ledger.versions[0] && (await artifactOf(session, ledger.versions[0]));
+  const isFolder =
+    Object.values(session.crew.definition.stages).at(-1)?.artifact === "folder" || Boolean(start?.shards);
+  checkOutOption(options, isFolder);
+  if (!run.settings.queued) checkOutput(run.settings, isFolder);
   const raisedCap = ledger.pause?.reason === "max_iterations" && capOf(session, ledger) > ledger.iteration;
   const hasMore = Boolean(options.context?.length) && ledger.pause !== undefined && hasArrived(ledger, run.decision);
   const given: Decision | undefined =
@@ -65,6 +74,13 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
       refuse(`has stopped (${run.exitReason}). Resume it with a decision, or a higher limit.`);
     session.stage({ ...ledger, outcome: undefined, pause: ledger.next === "ask" ? ledger.pause : undefined });
   }
+}
+
+/** Opens the decision on an accepted version again. Its answers and dropped proposals still hold. */
+export function reopenAccepted(ledger: Ledger, prompt: string): void {
+  openPause(ledger, "review", prompt, false, "Give feedback, or approve it again.");
+  enterAtHumanGate(ledger);
+  delete ledger.accepted[ledger.stage];
 }
 
 /** A decision on a run that has ended, or was halted mid-step, is taken on the version that it delivered. */

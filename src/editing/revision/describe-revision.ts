@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
 import type { Artifact } from "../../document/artifact.js";
 import { findMarkers } from "../../document/markers.js";
+import { pairSections } from "../../document/pair-sections.js";
 import type { Passage } from "../../document/passages.js";
 import { passagesOf } from "../../document/passages.js";
 import { coverage, similarity, wordsOf } from "../../document/plain-text.js";
@@ -131,13 +132,13 @@ function isRetitled(before: Artifact, after: Artifact, old: SectionChange, added
 }
 
 function movedSections(before: Artifact, after: Artifact): Section[] {
-  const idsOf = (artifact: Artifact): string[] => sectionsOf(artifact).map(({ id }) => id);
-  const [old, now] = [new Set(idsOf(before)), new Set(idsOf(after))];
+  const pairs = pairSections(before, after);
+  const kept = new Set(pairs.values());
   const runs = diffArrays(
-    [...old].filter((id) => now.has(id)),
-    [...now].filter((id) => old.has(id)),
+    sectionsOf(before).filter((section) => kept.has(section)),
+    sectionsOf(after).flatMap((section) => pairs.get(section) ?? []),
     { maxEditLength: 1000 },
   );
   const moved = new Set(runs?.flatMap((run) => (run.added ? run.value : [])));
-  return sectionsOf(after).filter(({ id }) => moved.has(id));
+  return sectionsOf(after).filter((section) => moved.has(pairs.get(section) ?? section) && pairs.has(section));
 }

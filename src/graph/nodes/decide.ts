@@ -1,21 +1,25 @@
 import type { Source } from "../../crew/crew.js";
 import { type Artifact, withFile } from "../../document/artifact.js";
+import { hideEmbedded } from "../../document/embedded.js";
 import { findSection, sectionsOf } from "../../document/sections.js";
 import { newSection } from "../../document/target.js";
 import { applyAnswers } from "../../editing/apply-answers.js";
 import { changesBetween } from "../../editing/apply-fixes.js";
-import { undoChange, withMovedTextBack } from "../../editing/undo.js";
-import { decline, raise } from "../../ledger/feedback.js";
+import { type Choices, decidedText } from "../../editing/decided-text.js";
+import { raiseComments } from "../../ledger/comments.js";
+import { confirm, decline, raise } from "../../ledger/feedback.js";
 import { openPause, recordDecision } from "../../ledger/pauses.js";
 import { addSources } from "../../ledger/sources.js";
 import { splitFeedback } from "../../ledger/split-feedback.js";
 import { restart } from "../../ledger/stages.js";
-import type { Decision, Feedback, FeedbackInput, Ledger } from "../../ledger/types.js";
-import { addVersion, currentVersion, lineage, startingPoint } from "../../ledger/versions.js";
+import type { Decision, Feedback, FeedbackInput, Ledger, Version } from "../../ledger/types.js";
+import { addVersion, currentVersion, startingPoint } from "../../ledger/versions.js";
+import { carryScores } from "../../run/carry-scores.js";
 import { recordMeasures } from "../../run/examine.js";
 import type { Session } from "../../run/session.js";
 import { artifactOf, capOf, stageOf, storeSource } from "../../run/subject.js";
 import { acceptStage } from "../accept-stage.js";
+import { chooseCandidate } from "../candidates.js";
 import type { NodeOutcome } from "../routes.js";
 
 /** Applies a person's decision, which `checkDecision` has let in, to the version that they were shown. */
@@ -38,21 +42,48 @@ async function carryOut(session: Session, ledger: Ledger, decision: Decision): P
     return "exit";
   }
   const since = startingPoint(ledger);
+  const chosen = "choose" in decision ? decision.choose : undefined;
+  if (chosen) await chooseCandidate(session, ledger, chosen);
   let raised: Feedback[] = [];
-  if (decision.type === "edit") await takeEdit(session, ledger, decision);
+  if (decision.type === "edit") raised = await takeEdit(session, ledger, decision);
   else if (decision.type !== "continue") {
-    await undo(session, ledger, decision.undo ?? []);
-    raised = await applyAnswers(session, ledger, decision.answers ?? {});
+    raised = await takeChoices(session, ledger, decision);
     raised.push(...(await takeFeedback(session, ledger, decision.feedback ?? [])));
   }
   const changed = ledger.versions.length > since.version;
-  if (ledger.current) await recordMeasures(session, ledger);
+  if (ledger.current) await (decision.type === "approve" ? carryScores : recordMeasures)(session, ledger);
   if (decision.type === "approve") return acceptStage(session, ledger, "approved", "A person approved it.");
 
   if (changed || raised.length > 0) ledger.since = since;
   if (ledger.iteration >= capOf(session, ledger)) ledger.granted += ledger.iteration - capOf(session, ledger) + 1;
   // A person's own change is scored before the writer sees it, unless they also asked for more.
-  return changed && raised.length === 0 ? "edited" : "write";
+  return (changed || chosen) && raised.length === 0 ? "edited" : "write";
+}
+
+/** Takes back the rejected changes and places the answers, in one version. Returns the work that is left for the writer. */
+async function takeChoices(session: Session, ledger: Ledger, choices: Choices): Promise<Feedback[]> {
+  const version = currentVersion(ledger);
+  if (!version) return applyAnswers(session, ledger, choices, []);
+  const read = (each: Version): Promise<Artifact> => artifactOf(session, each);
+  const { artifact, placements, undone } = await decidedText(ledger, stageOf(session, ledger), version, choices, read);
+  const raised = await applyAnswers(session, ledger, choices, placements);
+  // Declined, so that the writer does not make these changes again.
+  for (const item of ledger.feedback.filter(({ id }) => undone.some(({ feedback }) => feedback.includes(id)))) {
+    decline(item, "A person rejected the change.");
+  }
+  if (undone.length + Object.keys(choices.answers ?? {}).length + placements.length === 0) return raised;
+  const why = [
+    undone.length > 0 && `A person rejected ${undone.map(({ id }) => id).join(", ")}.`,
+    placements.length > 0 && "A person answered its questions.",
+  ];
+  const changes = changesBetween(await read(version), artifact, why.filter(Boolean).join(" "));
+  const made = addVersion(ledger, session.put(artifact), "user", changes);
+  if (choices.type !== "approve") return raised;
+  for (const { ids, text, check } of placements) {
+    if (check) session.warn(`Read “${text.replace(/\s+/g, " ").slice(0, 300)}” ${check}`);
+    for (const item of ledger.feedback.filter(({ from }) => ids.includes(from))) confirm(item, made, ledger.iteration);
+  }
+  return raised;
 }
 
 async function takeFeedback(session: Session, ledger: Ledger, input: FeedbackInput): Promise<Feedback[]> {
@@ -77,43 +108,20 @@ async function takeFeedback(session: Session, ledger: Ledger, input: FeedbackInp
 async function takeEdit(
   session: Session,
   ledger: Ledger,
-  { text, files }: Extract<Decision, { type: "edit" }>,
-): Promise<void> {
+  { text, files, comments = [] }: Extract<Decision, { type: "edit" }>,
+): Promise<Feedback[]> {
   const version = currentVersion(ledger);
-  if (!version) return;
+  if (!version) return [];
   const before = await artifactOf(session, version);
   const record = session.crew.code.records[stageOf(session, ledger).record ?? ""];
   const artifact: Artifact =
-    record?.parse(text) ?? withFile({ ...before, files: files ?? before.files }, before.main, text);
+    record?.parse(text) ?? hideEmbedded(withFile({ ...before, files: files ?? before.files }, before.main, text));
   const source: Source = { name: "The author's edit", kind: "input", text: Object.values(artifact.files).join("\n\n") };
   addSources(ledger, [storeSource(session, source)]);
   addVersion(ledger, session.put(artifact), "user");
-}
-
-/** Takes back single changes. Their feedback is declined, so that the writer does not make them again. */
-async function undo(session: Session, ledger: Ledger, ids: readonly string[]): Promise<void> {
-  const versions = lineage(ledger, ledger.current);
-  if (!versions[0] || ids.length === 0) return;
-  const before = await artifactOf(session, versions[0]);
-  const keep = versions.flatMap((each) => each.changes.map((change) => change.section));
-  let artifact = before;
-  for (const [index, version] of versions.entries()) {
-    const parent = versions[index + 1];
-    const changes = version.changes.filter((each) => ids.includes(each.id));
-    if (changes.length === 0) continue;
-    const earlier = parent ? await artifactOf(session, parent) : { ...before, files: {} };
-    const undone = changes.reduce((rest, change) => undoChange(rest, earlier, change, keep), artifact);
-    artifact = withMovedTextBack(earlier, artifact, undone);
-    for (const item of ledger.feedback.filter(({ id }) => changes.some(({ feedback }) => feedback.includes(id)))) {
-      decline(item, "A person rejected the change.");
-    }
-  }
-  addVersion(
-    ledger,
-    session.put(artifact),
-    "user",
-    changesBetween(before, artifact, `A person rejected ${ids.join(", ")}.`),
-  );
+  const { raised, source: said } = raiseComments(ledger, comments, artifact);
+  if (said) addSources(ledger, [storeSource(session, said)]);
+  return raised;
 }
 
 /** Tokens already used still count. */
