@@ -40,7 +40,7 @@ export function forkRun<Data = unknown>(
   options: ForkOptions<Data> = {},
 ): Promise<RunResult<Data>> {
   const fork = async (store: RunStore): Promise<RunResult<Data>> => {
-    const { run, batch, definition } = await copyRun(store, runId, checkpoint, options.thresholds);
+    const { run, batch, definition } = await copyRun(store, runId, checkpoint, options.thresholds, options.decision);
     const crew = await restoreCrew(definition, run.crewFile, options.crew);
     const session = new RunSession(store, await store.create(run, batch), crew, run, options);
     return askAtEachPause(store, await driveNew(session, () => reopen(session, options)), { ...options, crew });
