@@ -44,7 +44,7 @@ export async function rankCandidates(session: Session, ledger: Ledger, contest: 
     "\n",
   );
   openPause(ledger, "review", message, approval, "Approve it or give feedback. Add --choose VERSION for another.");
-  if (!session.settings.unattended || approval) return "escalate";
+  if (!session.settings.unattended || approval) return "undecided";
   ledger.outcome = { status: "stopped", reason: "needs_input", message };
   return "exit";
 }

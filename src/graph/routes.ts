@@ -6,6 +6,8 @@ interface Route {
   label?: string;
   /** The stage that it leads into, if not its own. */
   stage?: "first" | "next";
+  /** The stage key without which it is never taken. */
+  needs?: "candidates";
 }
 
 /**
@@ -23,10 +25,11 @@ export const ROUTES = {
   },
   gate: {
     retry: { to: "produce", label: "fails: next strategy" },
-    nextCandidate: { to: "produce", label: "next candidate" },
+    nextCandidate: { to: "produce", label: "next candidate", needs: "candidates" },
     passed: { to: "review", label: "passes" },
     reviewed: { to: "vote", label: "no review needed" },
     escalate: { to: "ask", label: "retries used up" },
+    undecided: { to: "ask", label: "no candidate wins", needs: "candidates" },
     exit: { to: "finish", label: "retries used up, nobody to ask" },
   },
   review: {

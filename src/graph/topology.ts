@@ -25,9 +25,11 @@ export function topology({ stages }: CrewDefinition): Topology {
       for (const [outcome, route] of Object.entries(routesFrom(step))) {
         const into = names[{ first: 0, own: index, next: index + 1 }[route.stage ?? "own"]] ?? "";
         const stage = stages[into];
-        if (!stage) continue;
+        if (!stage || (route.needs && !stage[route.needs])) continue;
         for (const to of nodesAt(nodes, { stage: into, next: stepAfter(step, outcome, stage) })) {
-          if (!edges.has(`${from} ${to}`)) edges.set(`${from} ${to}`, { from, to, label: route.label });
+          const known = edges.get(`${from} ${to}`);
+          if (!known) edges.set(`${from} ${to}`, { from, to, label: route.label });
+          else if (route.needs) known.label = `${known.label}, or ${route.label}`;
         }
       }
     }
