@@ -1,9 +1,9 @@
-import { documentOf, mainText } from "../document/artifact.js";
-import { sectionsOf } from "../document/sections.js";
+import { mainText } from "../document/artifact.js";
+import { sectionText } from "../document/pair-sections.js";
+import { type Traced, traceSections } from "../editing/trace-sections.js";
 import { deliverable } from "../evaluation/best-version.js";
 import type { Change } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
-import { sectionChanges } from "../report/section-changes.js";
 import type { StoredRun } from "../report/stored-run.js";
 import type { ChangedSection, DraftSection, DraftView } from "./views.js";
 
@@ -12,37 +12,44 @@ const DEFINITION = /^ {0,3}\[[^\]^\n][^\]\n]{0,200}\]: {1,20}\S{1,2000}/gm;
 /** The best version, section by section, against the version `baseId`; the default is the input. */
 export async function draftView(stored: StoredRun, baseId?: string | null): Promise<DraftView> {
   const { ledger, run } = stored;
-  const line = lineage(ledger, deliverable(ledger)?.id ?? null);
-  const base = line.find((each) => (baseId ? each.id === baseId : each.author === "input"));
-  const after = line[0] ? await stored.artifact(line[0]) : documentOf("");
-  const before = base ? await stored.artifact(base) : documentOf("", after.main);
-  const recorded = line
-    .slice(0, base && line.indexOf(base))
-    .reverse()
-    .flatMap((version) => version.changes);
-  const differing = sectionChanges(before, after).map(
-    (each): ChangedSection => ({
-      ...each,
-      changes: recorded.filter(({ section }) => section === each.section).map((change) => explained(stored, change)),
-    }),
-  );
-  const byId = new Map(differing.map((each) => [each.section, each]));
+  const line = await traceSections(lineage(ledger, deliverable(ledger)?.id ?? null), stored.artifact);
+  const start = line.findLastIndex(({ version }) => (baseId ? version.id === baseId : version.author === "input"));
+  const [old, newest] = [line[start]?.sections ?? [], line.at(-1)];
+  const parts = line.slice(start + 1).flatMap((each) => each.parts);
+  const changeOf = (
+    was: Traced | undefined,
+    now: Traced | undefined,
+    { thread, section }: Traced,
+  ): ChangedSection | undefined => {
+    const [before = "", after = ""] = [was, now].map((each) => each && sectionText(each.section));
+    const own = parts.filter((part) => part.thread === thread);
+    const moved = own.some(({ change }) => change.moved);
+    if (before.trimEnd() === after.trimEnd() && !moved) return undefined;
+    return {
+      section: section.id,
+      title: section.title,
+      kind: !was ? "added" : now ? "modified" : "removed",
+      before,
+      after,
+      moved,
+      undo: newest?.artifact.data === undefined ? own.map(({ id }) => id) : [],
+      changes: own.map(({ change }) => explained(stored, change)),
+    };
+  };
 
-  const sections: DraftSection[] = [];
-  for (const { id, title, level, heading, body } of sectionsOf(after)) {
-    const [text, changed, last] = [heading + body, byId.get(id), sections.at(-1)];
-    const isBrought = changed?.kind === "added" && changed.changes.length === 0;
-    // A subsection that came with a change is part of that change, and goes if it is rejected.
-    if (isBrought && last?.changed?.changes.length && last.level > 0 && level > last.level) {
-      last.text += text;
-      last.changed.after += text;
-    } else sections.push({ id, title, level, text, changed });
+  const earlier = new Map(old.map((each) => [each.thread, each]));
+  const sections = (newest?.sections ?? []).map((each): DraftSection => {
+    const { id, title, level } = each.section;
+    const changed = changeOf(earlier.get(each.thread), each, each);
+    earlier.delete(each.thread);
+    return { id, title, level, text: sectionText(each.section), changed };
+  });
+  for (const each of earlier.values()) {
+    const { id, title } = each.section;
+    sections.push({ id: `removed:${id}`, title, level: 0, text: "", changed: changeOf(each, undefined, each) });
   }
-  for (const changed of differing.filter(({ kind }) => kind === "removed")) {
-    sections.push({ id: changed.section, title: changed.title, level: 0, text: "", changed });
-  }
-  const definitions = (mainText(after).match(DEFINITION) ?? []).slice(0, 200).join("\n");
-  return { stamp: run.ledger, sections, definitions, compared: base !== undefined };
+  const definitions = ((newest && mainText(newest.artifact).match(DEFINITION)) ?? []).slice(0, 200).join("\n");
+  return { stamp: run.ledger, sections, definitions, compared: start >= 0 };
 }
 
 function explained({ ledger, crew }: StoredRun, change: Change): ChangedSection["changes"][number] {

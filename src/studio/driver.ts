@@ -2,23 +2,49 @@ import { QuorateError } from "../errors.js";
 import type { RunResult } from "../report/result.js";
 import type { RunEvent } from "../run/events.js";
 import type { DriveOptions } from "../run/options.js";
+import { GIVEN_AS_CODE, WITHHELD } from "../run/settings.js";
+import type { RunSettings } from "../store/store.js";
 import { problemOf } from "./problem.js";
 import type { RunView } from "./views.js";
+
+interface Live {
+  stopper: AbortController;
+  notice: string;
+  /** How many model calls are unanswered, and when a model was last heard of. */
+  calls: number;
+  heard: number;
+}
+
+/** A model that has been silent for this long is said to be. */
+const SILENCE_MS = 20_000;
 
 /** Keeps the runs that this process drives, which outlive the requests that started them. */
 export class Driver {
   private readonly goes = new Map<AbortController, Promise<unknown>>();
-  private readonly live = new Map<string, { stopper: AbortController; notice: string }>();
+  private readonly live = new Map<string, Live>();
   private readonly problems = new Map<string, RunView["problem"]>();
 
   constructor(private readonly options: DriveOptions) {}
 
-  /** Gives the run's id once it is under way. What refuses it before then is thrown; a later fault is kept. */
-  launch(work: (options: DriveOptions) => Promise<RunResult>): Promise<string> {
-    const state = { stopper: new AbortController(), notice: "" };
+  /**
+   * Gives the run's id once it is under way. What refuses it before then is thrown; a later fault is kept. The studio's
+   * own options only fill in what a run's `settings` leave open.
+   */
+  launch(work: (options: DriveOptions) => Promise<RunResult>, settings?: RunSettings): Promise<string> {
+    const state: Live = { stopper: new AbortController(), notice: "", calls: 0, heard: 0 };
+    const own = new Map<string, unknown>(Object.entries(settings ?? {}));
+    const isOpen = (name: string): boolean =>
+      [undefined, GIVEN_AS_CODE, WITHHELD].some((each) => each === own.get(name));
+    const defaults = Object.fromEntries(Object.entries(this.options).filter(([name]) => isOpen(name)));
     let id = "";
     return new Promise((resolve, reject) => {
       const onEvent = (event: RunEvent): void => {
+        if (event.type === "model:error")
+          state.notice = `A reply could not be used, so it is asked for again. ${event.message}`;
+        if (event.type === "model:call") {
+          state.calls += event.phase === "start" ? 1 : -1;
+          state.heard = Date.now();
+        }
         if (event.type !== "model:notice" && event.type !== "node:start") return;
         id = event.runId;
         state.notice = event.type === "model:notice" ? event.message : "";
@@ -26,7 +52,7 @@ export class Driver {
         this.problems.delete(id);
         resolve(id);
       };
-      const go = work({ ...this.options, signal: state.stopper.signal, onEvent })
+      const go = work({ ...defaults, signal: state.stopper.signal, onEvent })
         .then(({ runId }) => resolve(runId))
         .catch((error: unknown) => (id ? this.problems.set(id, problemOf(error)) : reject(error)))
         .finally(() => {
@@ -39,7 +65,9 @@ export class Driver {
 
   stateOf(id: string): Pick<RunView, "driven" | "problem"> {
     const state = this.live.get(id);
-    return { driven: state && { notice: state.notice }, problem: this.problems.get(id) };
+    const silence = state && state.calls > 0 ? Date.now() - state.heard : 0;
+    const silentMs = silence >= SILENCE_MS ? silence : undefined;
+    return { driven: state && { notice: state.notice, silentMs }, problem: this.problems.get(id) };
   }
 
   async cancel(id: string): Promise<void> {

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { mainText } from "../document/artifact.js";
-import { readDocument } from "../document/read-document.js";
-import { readFolder } from "../document/read-folder.js";
+import { editDecision } from "../cli/edit-decision.js";
 import { QuorateError } from "../errors.js";
 import type { Decision } from "../ledger/types.js";
 import type { StoredRun } from "../report/stored-run.js";
 import type { ResumeOptions } from "../run/options.js";
+import type { RunStore } from "../store/store.js";
+import { filesOf, textOf, withUploads } from "./uploads.js";
 
 const request = z.strictObject({
   /** Always bound to the pause that the page showed. The runner checks the rest. */
@@ -20,18 +20,24 @@ const request = z.strictObject({
 
 export type ResumeRequest = Omit<z.infer<typeof request>, "decision"> & { decision?: Decision };
 
-export async function resumeOptions(body: unknown, stored: StoredRun): Promise<ResumeOptions> {
+export async function resumeOptions(
+  body: unknown,
+  { run, ledger }: StoredRun,
+  store: RunStore,
+): Promise<ResumeOptions> {
   const { edited, ...options } = request.parse(body) as ResumeRequest;
   if (edited !== "use") return { ...options, force: edited === "set-aside" };
-  return { ...options, decision: await editOf(stored, options.decision?.at ?? stored.ledger.pause?.id) };
+  if (!run.output) throw new QuorateError("invalid_decision", "This run has written no file.");
+  const at = options.decision?.at ?? ledger.pause?.id;
+  return { ...options, decision: { ...(await editDecision(run.output, run.id, store)), at } };
 }
 
-async function editOf({ run, crew, ledger }: StoredRun, at: string | undefined): Promise<Decision> {
-  if (!run.output) throw new QuorateError("invalid_decision", "This run has written no file.");
-  const stage = crew.stages[ledger.stage];
-  if (stage?.artifact !== "folder") {
-    return { type: "edit", at, text: mainText((await readDocument(run.output)).artifact) };
-  }
-  const artifact = await readFolder(run.output, stage.main);
-  return { type: "edit", at, text: mainText(artifact), files: artifact.files };
+/** The decision to go on from an uploaded file. An accepted run has no pause for it to name. */
+export function uploadedEdit(form: FormData, runId: string, store: RunStore): Promise<Decision> {
+  const [file] = filesOf(form, "document");
+  if (!file) throw new QuorateError("invalid_input", "Choose the file that you edited.");
+  return withUploads(async ({ save }) => ({
+    ...(await editDecision(await save(file), runId, store)),
+    at: textOf(form, "at") || undefined,
+  }));
 }

@@ -1,11 +1,14 @@
 import type { Stage } from "../crew/schema.js";
 import { nodesAt, topology } from "../graph/topology.js";
 import type { Round } from "../ledger/types.js";
+import { modelsOf } from "../report/models-used.js";
 import type { ReportedRound } from "../report/report.js";
 import type { RunResult } from "../report/result.js";
 import { type StoredRun, versionOf } from "../report/stored-run.js";
 import { summarise } from "../report/summarise.js";
+import { currentThresholds } from "../run/set-thresholds.js";
 import type { RunRecord, RunStore } from "../store/store.js";
+import { runTitle } from "./run-title.js";
 import type { RunView, Series, ShownStatus } from "./views.js";
 
 export async function runView(store: RunStore, stored: StoredRun): Promise<RunView> {
@@ -15,13 +18,11 @@ export async function runView(store: RunStore, stored: StoredRun): Promise<RunVi
   const graph = topology(crew);
   const status = await shownStatus(store, run);
   const rounds = ledger.rounds.filter((round) => round.stage === ledger.stage);
-  const adjustable = Object.values(crew.stages).flatMap(({ gate, metrics, exits }) => [
-    ...(exits.quality_threshold ? ["overall"] : []),
-    ...Object.keys({ ...metrics, ...gate.thresholds }),
-  ]);
+  const values = currentThresholds(crew, ledger.stage);
   return {
     ...result,
     status,
+    title: await runTitle(stored),
     stamp: run.ledger,
     brief: ledger.brief,
     stages: Object.keys(crew.stages),
@@ -31,7 +32,11 @@ export async function runView(store: RunStore, stored: StoredRun): Promise<RunVi
     series: stage ? seriesOf(stage, rounds, result) : [],
     rounds: await Promise.all(ledger.rounds.map((round) => withBallots(stored, round))),
     attempts: ledger.attempts,
-    thresholds: [...new Set(adjustable)],
+    thresholds: Object.keys(values),
+    thresholdValues: values,
+    models: await modelsOf(store, run),
+    artifact: stage?.artifact ?? "document",
+    isWord: ledger.wordFile !== undefined,
     forkedFrom: run.forkedFrom?.runId,
   };
 }

@@ -15,8 +15,9 @@ import { guard } from "./guard.js";
 import { OutputNames } from "./output-names.js";
 import { httpStatusOf, problemOf } from "./problem.js";
 import { routes } from "./routes.js";
+import { Unsent } from "./unsent.js";
 
-/** The model and the limits hold for every run that the studio starts, resumes or forks. */
+/** The model and the limits hold for every run that has none of its own. */
 export interface StudioOptions extends DriveOptions {
   store: RunStore;
   /** Where new runs write their output. */
@@ -42,7 +43,7 @@ export async function startStudio({ folder, port = 0, ...options }: StudioOption
     .get("/", (c) => c.html(shell(token)))
     .get("/studio.js", async (c) => c.body(await readAsset("studio.js"), 200, { "Content-Type": "text/javascript" }))
     .get("/studio.css", async (c) => c.body(await readAsset("studio.css"), 200, { "Content-Type": "text/css" }))
-    .route("/api", routes(options.store, driver, new OutputNames(folder, options.store)))
+    .route("/api", routes(options.store, driver, new OutputNames(folder, options.store), new Unsent(folder)))
     .onError((error, c) => c.json(problemOf(error), httpStatusOf(problemOf(error))));
 
   // The model client shares this process, and must keep Node's own Request and Response.

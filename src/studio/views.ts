@@ -1,5 +1,5 @@
 // What the server sends to the pages.
-import type { CrewDefinition } from "../crew/schema.js";
+import type { CrewDefinition, Stage } from "../crew/schema.js";
 import type { Topology } from "../graph/topology.js";
 import type { Attempt, Change, Feedback, Status } from "../ledger/types.js";
 import type { ReportedRound } from "../report/report.js";
@@ -15,7 +15,8 @@ export interface Problem {
   message: string;
 }
 
-export interface InboxRow extends Pick<RunRecord, "id" | "crew" | "title" | "message" | "iterations" | "updatedAt"> {
+export interface InboxRow
+  extends Pick<RunRecord, "id" | "crew" | "title" | "message" | "iterations" | "updatedAt" | "exitReason"> {
   status: ShownStatus;
   overall: number | null;
   isFork: boolean;
@@ -23,6 +24,7 @@ export interface InboxRow extends Pick<RunRecord, "id" | "crew" | "title" | "mes
 
 export interface CrewChoice extends Pick<CrewDefinition, "name" | "description" | "inputs"> {
   takesDocument: boolean;
+  takesFolder: boolean;
 }
 
 export interface Series {
@@ -47,15 +49,23 @@ export interface RunView extends Omit<RunResult, "status" | "text"> {
   attempts: Attempt[];
   /** The names that a fork may give a new value. */
   thresholds: string[];
+  thresholdValues: Record<string, number | null>;
+  models: string[];
+  /** What the stage makes, and whether the input was a Word file. */
+  artifact: Stage["artifact"];
+  isWord: boolean;
   forkedFrom?: string;
   /** Set while this studio drives the run. */
-  driven?: { notice: string };
+  driven?: { notice: string; silentMs?: number };
   /** Why this studio's last go at it broke off. */
   problem?: Problem;
 }
 
 /** All that happened to one section. A later change builds on an earlier one, so they stand or fall together. */
 export interface ChangedSection extends SectionChange {
+  /** What a decision's `undo` needs in order to take it back. Empty where it cannot be. */
+  undo?: string[];
+  moved?: boolean;
   changes: (Omit<Change, "feedback"> & { feedback: Pick<Feedback, "id" | "from" | "priority" | "text">[] })[];
 }
 

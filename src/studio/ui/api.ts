@@ -2,8 +2,11 @@ import { useEffect, useState } from "preact/hooks";
 import type { Problem } from "../views.js";
 
 const POLL_MS = 1000;
+/** A server that takes longer than this to answer a read is said to have hung. */
+const PATIENCE_MS = 20_000;
 const token = new URLSearchParams(location.search).get("token") ?? "";
-const GONE = "The studio does not answer. Start `quorate studio` again and open its new address; your runs are kept.";
+const GONE =
+  "The studio does not answer. Start it again and open its new address; your runs and what you typed are kept.";
 
 /** For a link, which cannot send a header. */
 export function apiUrl(path: string): string {
@@ -11,10 +14,13 @@ export function apiUrl(path: string): string {
 }
 
 /** Gives the reply's text, or the problem. */
-async function ask(path: string, body?: object): Promise<string | Problem> {
+export async function ask(path: string, body?: object): Promise<string | Problem> {
   const post = body && { method: "POST", body: body instanceof FormData ? body : JSON.stringify(body) };
   try {
-    const reply = await fetch(`/api${path}`, { ...post, headers: { Authorization: `Bearer ${token}` } });
+    const reply = await fetch(`/api${path}`, {
+      ...(post || { signal: AbortSignal.timeout(PATIENCE_MS) }),
+      headers: { Authorization: `Bearer ${token}` },
+    });
     return reply.ok ? await reply.text() : await reply.json();
   } catch {
     return { code: "offline", message: GONE };
@@ -37,7 +43,7 @@ export function useData<T>(path: string, { live = false, stamp = "" } = {}): Loa
       if (typeof reply !== "string") setState((old) => ({ ...(old.path === path && old), path, problem: reply }));
       else if (reply !== last) setState({ path, data: JSON.parse(reply) });
       last = typeof reply === "string" ? reply : "";
-      if (live) timer = window.setTimeout(load, POLL_MS);
+      if (live || typeof reply !== "string") timer = window.setTimeout(load, POLL_MS);
     };
     load();
     return () => {

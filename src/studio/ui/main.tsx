@@ -5,7 +5,7 @@ import { NewRun } from "./pages/new-run.js";
 import { RunFrame } from "./pages/run-frame.js";
 import { Brand } from "./parts/brand.js";
 
-/** Pages are `#/`, `#/new`, `#/runs/ID`, `#/runs/ID/review` and `#/runs/ID/timeline/STEP`. */
+/** Pages are `#/`, `#/new`, `#/runs/ID`, `#/runs/ID/review`, `#/runs/ID/document` and `#/runs/ID/timeline/STEP`. */
 function Studio(): VNode {
   const [hash, setHash] = useState(location.hash);
   const main = useRef<HTMLElement>(null);

@@ -4,10 +4,13 @@ import type { DraftView, RunView } from "../views.js";
 import { Brand } from "./parts/brand.js";
 import { ChangeCard } from "./parts/change-card.js";
 import { Charts } from "./parts/charts.js";
+import { Claims, Conflicts } from "./parts/claims.js";
+import { GateAttempts } from "./parts/gate-attempts.js";
 import { Notes } from "./parts/notes.js";
-import { Prose } from "./parts/prose.js";
+import { CleanText } from "./parts/prose.js";
 import { RunTitle } from "./parts/run-title.js";
 import { Spend } from "./parts/spend.js";
+import { Requests, Verdict } from "./parts/verdict.js";
 import { Votes } from "./parts/votes.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -35,33 +38,28 @@ export function renderReport(run: RunView, draft: DraftView, css: string): strin
   return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
-function Report({ run, draft: { sections, definitions } }: { run: RunView; draft: DraftView }): VNode {
-  const changes = sections.flatMap(({ changed }) => changed ?? []);
+function Report({ run, draft }: { run: RunView; draft: DraftView }): VNode {
+  const changes = draft.sections.flatMap(({ changed }) => changed ?? []);
   return (
     <main class="stack report">
-      <div>
-        <RunTitle run={run} />
-        <p class="lede">{run.message}</p>
-      </div>
+      <RunTitle run={run} />
+      <Verdict run={run} />
+      <Conflicts run={run} />
+      <CleanText draft={draft} />
+      <Requests run={run} />
+      <Notes run={{ ...run, warnings: [], objections: run.pending ? run.objections : [] }} />
+      <Claims run={run} open />
       <Spend run={run} />
       <Charts run={run} />
-      <Notes run={run} />
       <Votes run={run} />
+      {run.attempts.some(({ passed }) => !passed) && <GateAttempts run={run} />}
       <section>
         <h2>Changes</h2>
         {changes.length === 0 && <p class="quiet">The document was not changed.</p>}
         {changes.map((change) => (
-          <ChangeCard key={change.section} change={change} definitions={definitions} />
+          <ChangeCard key={change.section + change.kind} change={change} definitions={draft.definitions} />
         ))}
       </section>
-      <details>
-        <summary>The whole document</summary>
-        <div class="paper">
-          {sections.map(({ id, text }) => (
-            <Prose key={id} id={id} text={text} definitions={definitions} />
-          ))}
-        </div>
-      </details>
     </main>
   );
 }

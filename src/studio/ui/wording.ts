@@ -1,6 +1,14 @@
 import type { ShownStatus } from "../views.js";
 
-export const STATUS: Record<ShownStatus, string> = {
+/** A run that a person cancelled is stored as failed. */
+export type Standing = ShownStatus | "cancelled";
+
+export function standingOf({ status, exitReason }: { status: ShownStatus; exitReason: string | null }): Standing {
+  return status === "failed" && exitReason === "cancelled" ? "cancelled" : status;
+}
+
+export const STATUS: Record<Standing, string> = {
+  cancelled: "Cancelled",
   waiting: "Waiting",
   running: "Running",
   queued: "Queued",
@@ -11,8 +19,30 @@ export const STATUS: Record<ShownStatus, string> = {
   interrupted: "Interrupted",
 };
 
-/** `marketValidation` and `human_gate` as words. */
+const NAMES = new Map([
+  ["human_gate", "Your decision"],
+  ["user", "You"],
+  ["serp", "Search results"],
+]);
+
+/** The engine's messages are also the terminal's. Here they lose its flags, commands and names; quotes stay. */
+export function plain(message: string): string {
+  if (message.startsWith("No agent ran.")) return "No model is set up. Start the studio with one, and then resume.";
+  const sentences = message.split(/(?<=[.!?]) (?=[A-Z])/);
+  const kept = sentences.filter((each) => !/(^|\s)--[a-z]|`quorate |type .approve/i.test(each.replace(/“[^”]*”/g, "")));
+  return (kept.length > 0 ? kept.join(" ") : message).replace(
+    /“[^”]*”|\b[a-z]{2,}(?:[A-Z][a-z]+)+\b(?= is | must )| \(gap [\d.]+\)|\bv(\d+)(?= is worse| to v\d|\.$)/g,
+    (found, version?: string) => {
+      if (found.startsWith("“")) return found;
+      return version ? `version ${version}` : found.startsWith(" ") ? "" : label(found).toLowerCase();
+    },
+  );
+}
+
+/** `marketValidation` and `analyst_review` as words. */
 export function label(name: string): string {
+  const known = NAMES.get(/^q\d+$/.test(name) ? "user" : name);
+  if (known) return known;
   const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }

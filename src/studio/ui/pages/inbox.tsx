@@ -3,7 +3,7 @@ import type { InboxRow, ShownStatus } from "../../views.js";
 import { useData } from "../api.js";
 import { Alert } from "../parts/alert.js";
 import { Badge } from "../parts/run-title.js";
-import { count, moment, score } from "../wording.js";
+import { count, moment, plain, score, standingOf } from "../wording.js";
 
 const GROUPS: Record<string, ShownStatus[]> = {
   "Waiting for you": ["waiting"],
@@ -47,15 +47,28 @@ export function Inbox(): VNode {
   );
 }
 
-function Row({ id, title, crew, status, message, iterations, overall, updatedAt, isFork }: InboxRow): VNode {
+function Row({
+  id,
+  title,
+  crew,
+  status,
+  exitReason,
+  message,
+  iterations,
+  overall,
+  updatedAt,
+  isFork,
+}: InboxRow): VNode {
   return (
     <li>
-      <a href={`#/runs/${id}${status === "waiting" ? "/review" : ""}`}>
+      <a href={`#/runs/${id}${status === "waiting" ? "/review" : status === "accepted" ? "/document" : ""}`}>
         <div>
           <strong>{title || "Untitled"}</strong>
-          {message && <p class="message">{message}</p>}
+          {message && (
+            <p class="message">{status === "waiting" && !exitReason ? "It waits for you." : plain(message)}</p>
+          )}
           <p class="meta">
-            <Badge status={status} />
+            <Badge status={standingOf({ status, exitReason })} />
             <span>
               {crew} crew{isFork && ", fork"}
             </span>

@@ -1,51 +1,80 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { describeRequest } from "../../../report/describe-request.js";
-import type { Pending } from "../../../report/result.js";
 import type { DraftView, RunView } from "../../views.js";
 import { useData } from "../api.js";
-import { own, useChoices, WHOLE } from "../choices.js";
+import { type Choices, type Choose, decisionOf, own, useChoices, usePreview, WHOLE } from "../choices.js";
 import { Alert } from "../parts/alert.js";
+import { Candidates } from "../parts/candidates.js";
+import { Claims, Conflicts } from "../parts/claims.js";
 import { DecisionBar } from "../parts/decision-bar.js";
-import { Questions } from "../parts/questions.js";
+import { Prose } from "../parts/prose.js";
+import { Questions, Sentence } from "../parts/questions.js";
 import { ReviewSection } from "../parts/review-section.js";
-import { Ballots } from "../parts/votes.js";
-import { count, label, score } from "../wording.js";
+import { Requests, Verdict } from "../parts/verdict.js";
+import { count } from "../wording.js";
 
 /** A document with more sections than this opens on its changes. */
 const LONG = 30;
 
 export function Review({ run }: { run: RunView }): VNode {
   const { data: draft, problem } = useData<DraftView>(`/runs/${run.runId}/draft`, { stamp: run.stamp + run.status });
-  const [choices, choose] = useChoices(`${run.runId} ${run.pending?.id}`);
+  const [choices, choose] = useChoices(`${run.runId}-${run.pending?.id}`);
+  if (!draft || !choices) return <Alert problem={problem} />;
+  return <Sheet run={run} draft={draft} choices={choices} choose={choose} />;
+}
+
+function Sheet({
+  run,
+  draft,
+  choices,
+  choose,
+}: {
+  run: RunView;
+  draft: DraftView;
+  choices: Choices;
+  choose: Choose;
+}): VNode {
+  const { sections, definitions } = draft;
   const [filter, setFilter] = useState<boolean>();
-  if (!draft) return <Alert problem={problem} />;
+  const preview = usePreview(run.runId, decisionOf("approve", choices, sections));
   // A decision must be about the text on the page.
   const pending = draft.stamp === run.stamp && run.status !== "rejected" ? run.pending : null;
-  const { sections, definitions } = draft;
+  const opening = pending?.reason === "questions";
   const changed = sections.filter((section) => section.changed);
   const onlyChanges = changed.length > 0 && (filter ?? sections.length > LONG);
+  const placements = opening ? [] : (preview?.placements ?? []);
+  const asked = { questions: pending?.questions ?? [], sections, placements, choices, choose };
+  const earlier = placements.filter(({ ids }) => !asked.questions.some(({ id }) => ids.includes(id)));
+  const showAll = (): void => {
+    setFilter(false);
+    // The button goes, so the focus moves to the first of the sections that it shows.
+    requestAnimationFrame(() => jumpTo(`section-${sections.find((each) => !each.changed)?.id}`));
+  };
   return (
     <div class="review">
       <aside>
         <nav aria-label="Changes">
-          <h2>{changed.length > 0 ? count(changed.length, draft.compared ? "change" : "section") : "No changes"}</h2>
+          {!opening && (
+            <h2>{changed.length > 0 ? count(changed.length, draft.compared ? "change" : "section") : "No changes"}</h2>
+          )}
           {changed.length > 0 && changed.length < sections.length && (
             <label class="check">
               <input type="checkbox" checked={onlyChanges} onChange={() => setFilter(!onlyChanges)} /> Hide unchanged
               text
             </label>
           )}
-          {changed.map(({ id, title }) => (
-            <button
-              key={id}
-              type="button"
-              class={own(choices.rejected, id) ? "jump undone" : "jump"}
-              onClick={() => jumpTo(`section-${id}`)}
-            >
-              {title}
-            </button>
-          ))}
+          <div class="jumps">
+            {changed.map(({ id, title }) => (
+              <button
+                key={id}
+                type="button"
+                class={own(choices.rejected, id) ? "jump undone" : "jump"}
+                onClick={() => jumpTo(`section-${id}`)}
+              >
+                {title}
+              </button>
+            ))}
+          </div>
           {pending && (
             <button type="button" class="skip" onClick={() => jumpTo("decision")}>
               Skip to the decision
@@ -54,15 +83,26 @@ export function Review({ run }: { run: RunView }): VNode {
         </nav>
       </aside>
       <div class="stack">
-        {pending && <Ask pending={pending} requests={run.requests} />}
-        {pending && (
-          <Questions questions={pending.questions} sections={sections} answers={choices.answers} choose={choose} />
+        <Conflicts run={run} />
+        {run.status !== "running" && <Verdict run={run} />}
+        {pending && <Candidates run={run} />}
+        <Questions kind="question" {...asked} />
+        <Questions kind="proposal" {...asked} />
+        {pending && earlier.length > 0 && (
+          <section>
+            <h2>Earlier answers that are not yet in the text</h2>
+            {earlier.map((each) => (
+              <Sentence key={each.ids[0]} placement={each} choices={choices} choose={choose} />
+            ))}
+          </section>
         )}
+        <Requests run={run} />
+        {!opening && <Claims run={run} />}
         <div class="paper">
           {sections.length === 0 && <p class="quiet">There is no draft yet.</p>}
           {(onlyChanges ? changed : sections).map((section) => (
             <ReviewSection
-              key={section.id + section.changed?.kind}
+              key={section.id}
               section={section}
               definitions={definitions}
               choices={choices}
@@ -70,14 +110,24 @@ export function Review({ run }: { run: RunView }): VNode {
             />
           ))}
           {onlyChanges && changed.length < sections.length && (
-            <button type="button" class="rest" onClick={() => setFilter(false)}>
+            <button type="button" class="rest" onClick={showAll}>
               Show {count(sections.length - changed.length, "unchanged section")}
             </button>
           )}
         </div>
+        {pending && !opening && preview?.text && (
+          <details class="fold">
+            <summary>
+              <strong>Read it as it will be if you approve</strong>
+            </summary>
+            <div class="paper">
+              <Prose id="" text={preview.text.replace(/^---\r?\n[\s\S]*?\n---\r?\n/, "")} definitions="" />
+            </div>
+          </details>
+        )}
         {pending && (
           <label>
-            A comment on the whole document
+            {opening ? "Anything else that the writer should know" : "A comment on the whole document"}
             <textarea
               rows={2}
               value={choices.comments[WHOLE] ?? ""}
@@ -85,40 +135,17 @@ export function Review({ run }: { run: RunView }): VNode {
             />
           </label>
         )}
-        {pending && <DecisionBar runId={run.runId} pending={pending} sections={sections} choices={choices} />}
+        {pending && (
+          <DecisionBar
+            runId={run.runId}
+            pending={pending}
+            sections={sections}
+            choices={choices}
+            doubtful={placements.filter(({ check }) => check).length}
+          />
+        )}
       </div>
     </div>
-  );
-}
-
-function Ask({ pending, requests }: { pending: Pending; requests: RunView["requests"] }): VNode {
-  const { prompt, recommendation, missed, ballots } = pending;
-  const done = ballots.filter(({ vote }) => vote === "complete").length;
-  return (
-    <section class="next-step waiting">
-      <p class="lede">{prompt}</p>
-      <p class="quiet">{recommendation}</p>
-      {missed.map(({ name, actual, required }) => (
-        <p key={name} class="warn">
-          {label(name)} is {score(actual)}; the gate needs {required}.
-        </p>
-      ))}
-      {requests
-        .filter(({ outcome }) => outcome !== "done")
-        .map((request) => (
-          <p key={request.id} class="warn">
-            {describeRequest(request)}
-          </p>
-        ))}
-      {ballots.length > 0 && (
-        <details>
-          <summary>
-            {done} of {count(ballots.length, "reviewer")} voted it done
-          </summary>
-          <Ballots ballots={ballots} />
-        </details>
-      )}
-    </section>
   );
 }
 

@@ -4,16 +4,17 @@ import type { RunView } from "../../views.js";
 import { apiUrl, useActionStamp, useData } from "../api.js";
 import { Alert } from "../parts/alert.js";
 import { RunTitle } from "../parts/run-title.js";
-import { STATUS } from "../wording.js";
+import { STATUS, standingOf } from "../wording.js";
+import { DocumentPage } from "./document.js";
 import { Overview } from "./overview.js";
 import { Review } from "./review.js";
 import { Timeline } from "./timeline.js";
 
-/** Keeps one run up to date for its three pages. */
+/** Keeps one run up to date for its pages. */
 export function RunFrame({ id, tab, step }: { id: string; tab: string; step?: string }): VNode {
   const { data: run, problem } = useData<RunView>(`/runs/${id}`, { live: true, stamp: useActionStamp() });
   useEffect(() => {
-    if (run) document.title = `${STATUS[run.status]}: ${run.title}`;
+    if (run) document.title = `${STATUS[standingOf(run)]}: ${run.title}`;
   }, [run]);
   if (!run)
     return (
@@ -21,7 +22,12 @@ export function RunFrame({ id, tab, step }: { id: string; tab: string; step?: st
         <a href="#/">Back to the inbox</a>
       </Alert>
     );
-  const tabs = { "": "Overview", review: run.pending ? "Review" : "Document", timeline: "Timeline" };
+  const tabs = {
+    "": "Overview",
+    review: run.pending ? "Review" : "Changes",
+    document: "Document",
+    timeline: "Timeline",
+  };
   return (
     <>
       <RunTitle run={run} />
@@ -38,6 +44,8 @@ export function RunFrame({ id, tab, step }: { id: string; tab: string; step?: st
       <Alert problem={problem} />
       {tab === "review" ? (
         <Review key={run.pending?.id} run={run} />
+      ) : tab === "document" ? (
+        <DocumentPage run={run} />
       ) : tab === "timeline" ? (
         <Timeline run={run} step={step} />
       ) : (

@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ResumeRequest } from "../../resume-request.js";
 import type { Problem } from "../../views.js";
+import { plain } from "../wording.js";
 
 export function Alert({ problem, children }: { problem?: Problem; children?: ComponentChildren }): VNode | null {
   if (!problem) return null;
   return (
     <div class="alert" role="alert">
-      <p>{problem.message}</p>
+      <p>{plain(problem.message)}</p>
       {children}
     </div>
   );

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { ChangedSection } from "../../views.js";
 import { markWords } from "../mark-words.js";
 import { isSource, markdownHtml, sourceHtml } from "../markdown.js";
-import { label } from "../wording.js";
+import { label, plain as plainly } from "../wording.js";
 import { Rendered } from "./prose.js";
 
 interface Props {
@@ -17,18 +17,20 @@ interface Props {
 const KIND = { added: "New section", modified: "Changed", removed: "Removed" };
 
 export function ChangeCard({ change, definitions = "", rejected, children }: Props): VNode {
-  const { section, title, kind, changes } = change;
+  const { section, title, kind, changes, moved } = change;
+  const onlyMoved = moved && change.before.trimEnd() === change.after.trimEnd();
   const [before, after] = useMemo(() => sidesOf(change, definitions), [change, definitions]);
   return (
     <article class={`change ${kind} ${rejected ? "undone" : ""}`} aria-label={`Change to ${title}`}>
       <header>
         <p>
-          <span class="eyebrow">{KIND[kind]}</span> <strong>{title || section}</strong>
+          <span class="eyebrow">{onlyMoved ? "Moved" : moved ? "Moved and changed" : KIND[kind]}</span>{" "}
+          <strong>{title || section}</strong>
         </p>
         {children}
       </header>
       <div class="sides">
-        {kind !== "added" && (
+        {kind !== "added" && !onlyMoved && (
           <div class="before">
             <p class="eyebrow">{rejected ? "Before · stays" : "Before"}</p>
             <Rendered html={before} />
@@ -36,7 +38,9 @@ export function ChangeCard({ change, definitions = "", rejected, children }: Pro
         )}
         {kind !== "removed" && (
           <div class="after">
-            {(kind === "modified" || rejected) && <p class="eyebrow">{rejected ? "After · rejected" : "After"}</p>}
+            {(kind === "modified" || rejected) && !onlyMoved && (
+              <p class="eyebrow">{rejected ? "After · rejected" : "After"}</p>
+            )}
             <Rendered html={after} />
           </div>
         )}
@@ -49,6 +53,11 @@ export function ChangeCard({ change, definitions = "", rejected, children }: Pro
 }
 
 function Reasons({ description, rationale, feedback, removed, flagged }: ChangedSection["changes"][number]): VNode {
+  const answered = feedback.map(({ id, from, text }) => (
+    <dd key={id}>
+      {plainly(text)} <span class="quiet">— {label(from)}</span>
+    </dd>
+  ));
   return (
     <dl class="reasons">
       <dt>Why</dt>
@@ -56,14 +65,16 @@ function Reasons({ description, rationale, feedback, removed, flagged }: Changed
         {description} <span class="quiet">{rationale !== description && rationale}</span>
       </dd>
       {feedback.length > 0 && <dt>Feedback</dt>}
-      {feedback.map(({ id, from, priority, text }) => (
-        <dd key={id}>
-          {text}{" "}
-          <span class="quiet">
-            — {label(from)}, {priority}
-          </span>
+      {answered.length <= 2 ? (
+        answered
+      ) : (
+        <dd>
+          <details>
+            <summary>It answers {answered.length} points</summary>
+            <dl>{answered}</dl>
+          </details>
         </dd>
-      ))}
+      )}
       {removed?.length ? (
         <>
           <dt class="warn">Removes</dt>
@@ -86,7 +97,7 @@ function sidesOf({ section, kind, before, after }: ChangedSection, definitions: 
   const plain: [string, string] = isSource(section)
     ? source
     : [markdownHtml(before, definitions), markdownHtml(after, definitions)];
-  if (kind !== "modified") return plain;
+  if (kind !== "modified" || before.trimEnd() === after.trimEnd()) return plain;
   const marked = markWords(...plain);
   return /<(ins|del)>/.test(marked.join("")) ? marked : markWords(...source);
 }

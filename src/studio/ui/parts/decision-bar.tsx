@@ -5,6 +5,7 @@ import type { Pending } from "../../../report/result.js";
 import type { DraftSection } from "../../views.js";
 import { useAction } from "../api.js";
 import { type Choices, decisionOf, filled } from "../choices.js";
+import { allSaved } from "../unsent.js";
 import { count } from "../wording.js";
 import { ResumeAlert } from "./alert.js";
 
@@ -13,16 +14,20 @@ interface Props {
   pending: Pending;
   sections: DraftSection[];
   choices: Choices;
+  /** How many sentences with an answer need a look. */
+  doubtful: number;
 }
 
-export function DecisionBar({ runId, pending, sections, choices }: Props): VNode {
+export function DecisionBar({ runId, pending, sections, choices, doubtful }: Props): VNode {
   const { busy, problem, send } = useAction();
   const [last, setLast] = useState<Decision>();
   const dialog = useRef<HTMLDialogElement>(null);
   const reason = useRef<HTMLTextAreaElement>(null);
-  const decide = (decision: Decision): void => {
+  const opening = pending.reason === "questions";
+  const decide = async (decision: Decision): Promise<void> => {
     dialog.current?.close();
     setLast({ ...decision, at: pending.id });
+    await allSaved();
     send(`/runs/${runId}/resume`, { decision: { ...decision, at: pending.id } });
   };
   const rejected = Object.values(choices.rejected).filter(Boolean).length;
@@ -30,7 +35,8 @@ export function DecisionBar({ runId, pending, sections, choices }: Props): VNode
   const tally = [
     rejected > 0 && `${count(rejected, "change")} rejected`,
     pending.questions.length > 0 && `${answers} of ${pending.questions.length} answered`,
-    comments > 0 && `${count(comments, "comment")}, which only Revise acts on`,
+    doubtful > 0 && `${count(doubtful, "sentence")} to check`,
+    comments > 0 && `${count(comments, "comment")}${opening ? "" : ", which only Revise acts on"}`,
   ].filter(Boolean);
   const hasWork = rejected + answers + comments > 0;
   return (
@@ -39,16 +45,17 @@ export function DecisionBar({ runId, pending, sections, choices }: Props): VNode
       <p aria-live="polite">{tally.join(" · ") || "Nothing changes until you decide."}</p>
       <div class="row">
         <button type="button" class="no" disabled={busy} onClick={() => dialog.current?.showModal()}>
-          Reject draft
+          {opening ? "End the run" : "Reject draft"}
         </button>
         <button
           type="button"
+          class={opening ? "primary" : ""}
           disabled={busy}
           onClick={() => decide(hasWork ? decisionOf("revise", choices, sections) : { type: "continue" })}
         >
-          {hasWork ? "Revise" : "Keep going"}
+          {opening ? "Start writing" : hasWork ? "Revise" : "Keep going"}
         </button>
-        {pending.version && (
+        {pending.version && !opening && (
           <button
             type="button"
             class="primary"

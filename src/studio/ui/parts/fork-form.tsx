@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { RunView } from "../../views.js";
 import { useAction } from "../api.js";
 import { label } from "../wording.js";
@@ -6,11 +7,13 @@ import { Alert } from "./alert.js";
 
 export function ForkForm({ run, checkpoint }: { run: RunView; checkpoint: string }): VNode {
   const { busy, problem, send } = useAction();
+  const [name, setName] = useState(run.thresholds[0] ?? "");
+  const [current, currentModel] = [String(run.thresholdValues[name] ?? ""), run.models.at(-1) ?? ""];
   const submit = (event: Event): void => {
     event.preventDefault();
-    const { model, name, value } = Object.fromEntries(new FormData(event.currentTarget as HTMLFormElement));
-    const thresholds = value ? { [String(name)]: Number(value) } : undefined;
-    send(`/runs/${run.runId}/fork`, { checkpoint, model: model || undefined, thresholds });
+    const { model, value } = Object.fromEntries(new FormData(event.currentTarget as HTMLFormElement));
+    const thresholds = value && value !== current ? { [name]: Number(value) } : undefined;
+    send(`/runs/${run.runId}/fork`, { checkpoint, model: (model !== currentModel && model) || undefined, thresholds });
   };
   return (
     <form class="fork" onSubmit={submit}>
@@ -20,23 +23,23 @@ export function ForkForm({ run, checkpoint }: { run: RunView; checkpoint: string
       <div class="row">
         <label>
           Model
-          <input name="model" placeholder="The same" />
+          <input name="model" defaultValue={currentModel} placeholder="The same" />
         </label>
         {run.thresholds.length > 0 && (
           <>
             <label>
               Threshold
-              <select name="name">
-                {run.thresholds.map((name) => (
-                  <option key={name} value={name}>
-                    {label(name)}
+              <select value={name} onChange={(event) => setName(event.currentTarget.value)}>
+                {run.thresholds.map((each) => (
+                  <option key={each} value={each}>
+                    {label(each)}
                   </option>
                 ))}
               </select>
             </label>
             <label>
-              New value
-              <input name="value" type="number" step="any" placeholder="The same" />
+              Value
+              <input key={name} name="value" type="number" step="any" defaultValue={current} placeholder="None" />
             </label>
           </>
         )}

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { parseAmount } from "../../parse-amount.js";
 import type { ResumeRequest } from "../../resume-request.js";
 import type { RunView } from "../../views.js";
 import { useAction } from "../api.js";
-import { label } from "../wording.js";
+import { duration, label, plain, standingOf } from "../wording.js";
 import { Alert, ResumeAlert } from "./alert.js";
+import { headline } from "./verdict.js";
 
 const LIMITS: Record<string, Record<string, string>> = {
   max_iterations: { maxIterations: "Iterations in all" },
@@ -16,11 +18,15 @@ const LIMITS: Record<string, Record<string, string>> = {
 export function NextStep({ run }: { run: RunView }): VNode {
   const { status, runId, pending } = run;
   const { busy, problem, send } = useAction();
+  const [mistake, setMistake] = useState("");
   const form = useRef<HTMLFormElement>(null);
   const resume = (edited?: ResumeRequest["edited"]): void => {
     const fields = [...new FormData(form.current ?? undefined)].filter(([, value]) => value !== "");
+    const unread = fields.find(([name, value]) => name.startsWith("max") && Number.isNaN(parseAmount(String(value))));
+    setMistake(unread ? `“${unread[1]}” is not a number. Write one such as 100,000 or 100k.` : "");
+    if (unread) return;
     const { brief, ...limits } = Object.fromEntries(
-      fields.map(([name, value]) => [name, name.startsWith("max") ? Number(value) : value]),
+      fields.map(([name, value]) => [name, name.startsWith("max") ? parseAmount(String(value)) : value]),
     );
     send(`/runs/${runId}/resume`, {
       ...limits,
@@ -38,12 +44,11 @@ export function NextStep({ run }: { run: RunView }): VNode {
     resume();
   };
   return (
-    <form class={`next-step ${status}`} ref={form} onSubmit={submit}>
-      <p class="lede">{standingOf(run)}</p>
-      {run.output && status !== "running" && (
-        <p class="quiet">
-          Written to <code>{run.output}</code>
-        </p>
+    <form class={`next-step ${standingOf(run)}`} ref={form} onSubmit={submit}>
+      <p class="lede">{progressOf(run)}</p>
+      {run.driven?.notice && <p class="warn">{plain(run.driven.notice)}</p>}
+      {run.driven?.silentMs && (
+        <p class="quiet">Waiting for the model, which has not answered for {duration(run.driven.silentMs)}.</p>
       )}
       {run.forkedFrom && (
         <p class="quiet">
@@ -59,12 +64,12 @@ export function NextStep({ run }: { run: RunView }): VNode {
       <div class="row">
         {pending && status !== "rejected" && (
           <a class="button primary" href={`#/runs/${runId}/review`}>
-            {run.version ? "Review the draft" : "See the questions"}
+            {pending.reason === "questions" || !run.version ? "See the questions" : "Review the draft"}
           </a>
         )}
         {status === "accepted" && (
-          <a class="button" href={`#/runs/${runId}/review`}>
-            Read the document
+          <a class="button primary" href={`#/runs/${runId}/document`}>
+            Read and download
           </a>
         )}
         {limits.map(([name, text]) => (
@@ -87,19 +92,16 @@ export function NextStep({ run }: { run: RunView }): VNode {
         )}
       </div>
       <ResumeAlert problem={problem} retry={resume} />
-      <Alert problem={run.problem} />
+      <Alert problem={mistake ? { code: "invalid_option", message: mistake } : run.problem} />
     </form>
   );
 }
 
-function standingOf({ status, message, active, iterations, driven }: RunView): string {
+function progressOf(run: RunView): string {
+  const { status, active, iterations } = run;
   if (status === "interrupted") return "The process that ran this has gone. It can go on from its last step.";
   if (status === "queued") return "It waits for a worker.";
-  if (status !== "running") return message;
-  return (
-    driven?.notice ||
-    (active.length > 0
-      ? `${iterations > 0 ? `Iteration ${iterations}. ` : ""}At work: ${active.map(label).join(", ").toLowerCase()}.`
-      : "Starting.")
-  );
+  if (status !== "running") return headline(run);
+  if (active.length === 0) return "Starting.";
+  return `${iterations > 0 ? `Iteration ${iterations}. ` : ""}At work: ${active.map(label).join(", ").toLowerCase()}.`;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { describeRequest } from "../../../report/describe-request.js";
 import type { RunView } from "../../views.js";
+import { plain } from "../wording.js";
 
 /** What a reader should know before trusting the result. */
 export function Notes({ run }: { run: RunView }): VNode {
@@ -9,7 +9,6 @@ export function Notes({ run }: { run: RunView }): VNode {
     Reservations: run.reservations,
     "Likely objections": run.objections,
     "Open questions": run.questions.map(({ kind, text }) => (kind === "proposal" ? `Proposed: ${text}` : text)),
-    "Your requests": run.requests.map(describeRequest),
     "Waived sections": run.waived,
   };
   const shown = Object.entries(lists).filter(([, items]) => items.length > 0);
@@ -20,7 +19,7 @@ export function Notes({ run }: { run: RunView }): VNode {
           <h2>{title}</h2>
           <ul class="notes">
             {items.map((item) => (
-              <li key={item}>{item}</li>
+              <li key={item}>{plain(item)}</li>
             ))}
           </ul>
         </section>

@@ -1,61 +1,140 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Placement } from "../../../ledger/answers.js";
 import type { OpenQuestion } from "../../../report/result.js";
 import type { DraftSection } from "../../views.js";
-import type { Choose } from "../choices.js";
+import type { Choices, Choose } from "../choices.js";
 import { markdownHtml } from "../markdown.js";
 import { Rendered } from "./prose.js";
 
-/** Answers that have a meaning of their own, by the words on their buttons. */
-const QUICK = {
-  question: { Unknown: "unknown", "Not applicable": "not applicable" },
-  proposal: { Accept: "accept", Drop: "drop" },
+const KINDS = {
+  question: {
+    title: "Questions for you",
+    hint: "The crew asks instead of inventing. Answer what you can.",
+    field: "Your answer",
+    /** Answers that have a meaning of their own, by the words on their buttons. */
+    quick: { Unknown: "unknown", "Not applicable": "not applicable" },
+  },
+  proposal: {
+    title: "Proposals",
+    hint: "These are the crew's suggestions, and are not facts until you accept them.",
+    field: "Or your own words",
+    quick: { Accept: "accept", Drop: "drop" },
+  },
 };
 
 interface Props {
+  kind: OpenQuestion["kind"];
   questions: OpenQuestion[];
   sections: DraftSection[];
-  answers: Record<string, string>;
+  placements: Placement[];
+  choices: Choices;
   choose: Choose;
 }
 
-export function Questions({ questions, sections, answers, choose }: Props): VNode | null {
-  if (questions.length === 0) return null;
+export function Questions({ kind, questions, sections, placements, choices, choose }: Props): VNode | null {
+  const own = questions.filter((each) => each.kind === kind);
+  if (own.length === 0) return null;
+  const { title, hint, field, quick } = KINDS[kind];
   return (
     <section class="questions">
-      <h2>Questions for you</h2>
-      <p class="quiet">The crew asks instead of inventing. Any that you leave empty stay open.</p>
-      {questions.map(({ id, kind, text, section, passage }) => {
-        const where = sections.find((each) => each.id === section)?.title;
+      <h2>{title}</h2>
+      <p class="quiet">{hint}</p>
+      {own.map(({ id, text, section, passage }) => {
+        const placement = placements.find(({ ids }) => ids.includes(id));
+        const given = choices.answers[id] ?? "";
+        const answer = (value: string): void => {
+          choose("answers", id, value);
+          // A rewording was of the sentence with the old answer.
+          for (const each of placement?.ids ?? [id]) choose("wording", each, "");
+        };
         return (
           <div key={id} class="question">
-            <p class="eyebrow">
-              {kind}
-              {where && ` · ${where}`}
-            </p>
-            <label for={`answer-${id}`}>{text}</label>
-            {passage && <Rendered html={markdownHtml(passage)} />}
+            <p class="eyebrow">{sections.find((each) => each.id === section)?.title}</p>
+            {passage ? <Rendered html={passageHtml(passage)} /> : <label for={`answer-${id}`}>{text}</label>}
             <div class="row">
               <textarea
                 id={`answer-${id}`}
                 rows={1}
-                value={answers[id] ?? ""}
-                placeholder={kind === "proposal" ? "Your own wording" : "Your answer"}
-                onInput={(event) => choose("answers", id, event.currentTarget.value)}
+                aria-label={text}
+                value={Object.values(quick).includes(given) ? "" : given}
+                placeholder={field}
+                onInput={(event) => answer(event.currentTarget.value)}
               />
-              {Object.entries(QUICK[kind]).map(([words, answer]) => (
+              {Object.entries(quick).map(([words, value]) => (
                 <button
-                  key={answer}
+                  key={value}
                   type="button"
-                  aria-pressed={answers[id] === answer}
-                  onClick={() => choose("answers", id, answers[id] === answer ? "" : answer)}
+                  aria-pressed={given === value}
+                  onClick={() => answer(given === value ? "" : value)}
                 >
                   {words}
                 </button>
               ))}
             </div>
+            {given.trim() && placement && <Sentence placement={placement} choices={choices} choose={choose} />}
           </div>
         );
       })}
     </section>
+  );
+}
+
+/** How an answer will read, with the means to reword it. */
+export function Sentence({
+  placement,
+  choices,
+  choose,
+}: { placement: Placement } & Pick<Props, "choices" | "choose">): VNode {
+  const { ids, text, check } = placement;
+  const [id = ""] = ids;
+  const [opened, setOpened] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => field.current?.[opened ? "focus" : "blur"](), [opened]);
+  const wording = choices.wording[id] ?? "";
+  const reword = (): void => {
+    choose("wording", id, text);
+    setOpened(true);
+  };
+  return (
+    <div class={check ? "sentence doubtful" : "sentence"}>
+      {wording || opened ? (
+        <label>
+          Your wording
+          <textarea
+            ref={field}
+            rows={2}
+            value={wording}
+            onFocus={() => setOpened(true)}
+            onBlur={() => setOpened(false)}
+            onInput={(event) => choose("wording", id, event.currentTarget.value)}
+          />
+        </label>
+      ) : (
+        <>
+          <p class="row apart">
+            <span class="eyebrow">{text ? "It will read" : "It will be taken out"}</span>
+            <button type="button" class="comment" onClick={reword}>
+              Reword
+            </button>
+          </p>
+          <Rendered html={passageHtml(text)} />
+          {check && <p class="warn">{check} Reword it, or press Revise to have the writer work it in.</p>}
+        </>
+      )}
+    </div>
+  );
+}
+
+/** A row alone is no table, so its cells are shown in a line. */
+function passageHtml(text: string): string {
+  return markdownHtml(
+    /^\|.*\|$/.test(text)
+      ? text
+          .slice(1, -1)
+          .split(/(?<!\\)\|/)
+          .join(" · ")
+          .trim()
+      : text,
   );
 }

@@ -40,12 +40,12 @@ export function ReviewSection({ section: { id, title, text, changed }, definitio
         <ChangeCard change={changed} definitions={definitions} rejected={rejected}>
           <div class="row">
             {button}
-            {editable && changed.changes.length > 0 && (
+            {choose && Boolean(changed.undo?.length) && (
               <div class="switch">
-                <button type="button" aria-pressed={!rejected} onClick={() => editable("rejected", id, false)}>
+                <button type="button" aria-pressed={!rejected} onClick={() => choose("rejected", id, false)}>
                   Accept
                 </button>
-                <button type="button" class="no" aria-pressed={rejected} onClick={() => editable("rejected", id, true)}>
+                <button type="button" class="no" aria-pressed={rejected} onClick={() => choose("rejected", id, true)}>
                   Reject
                 </button>
               </div>

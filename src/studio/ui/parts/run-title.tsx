@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { RunView, ShownStatus } from "../../views.js";
-import { moment, STATUS } from "../wording.js";
+import type { RunView } from "../../views.js";
+import { moment, STATUS, type Standing, standingOf } from "../wording.js";
 
-export function Badge({ status }: { status: ShownStatus }): VNode {
+export function Badge({ status }: { status: Standing }): VNode {
   return <span class={`badge ${status}`}>{STATUS[status]}</span>;
 }
 
@@ -12,10 +12,12 @@ export function RunTitle({ run }: { run: RunView }): VNode {
       <h1>{run.title || "Untitled"}</h1>
       <p class="meta">
         <span role="status">
-          <Badge status={run.status} />
+          <Badge status={standingOf(run)} />
         </span>
         <span>{run.crew} crew</span>
         <span>{moment(run.createdAt)}</span>
+        {run.models.length > 0 && <span>{run.models.join(", ")}</span>}
+        {run.forkedFrom && <span>a fork</span>}
         <code>{run.runId}</code>
       </p>
     </div>

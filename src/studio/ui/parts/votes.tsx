@@ -33,7 +33,7 @@ export function Votes({ run }: { run: RunView }): VNode {
             <span class="quiet">
               {ballots.filter(({ vote }) => vote === "complete").length} of {ballots.length} voted done
               {carried && " · carried"}
-              {rolledBackTo && ` · rolled back to ${rolledBackTo}`}
+              {rolledBackTo && " · the earlier version was kept"}
             </span>
           </summary>
           <Ballots ballots={ballots} />
