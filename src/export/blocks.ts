@@ -43,9 +43,9 @@ export function visibleText(markdown: string): string {
 }
 
 /** Markdown as a word processor sees it: a flat list of paragraphs and tables. Markers become notes. */
-export function readBlocks(markdown: string): Block[] {
+export function readBlocks(markdown: string, markers = true): Block[] {
   const state: SpanState = { notes: [] };
-  const tokens = parser.parse(withSigns(visibleText(markdown), state.notes), {});
+  const tokens = parser.parse(markers ? withSigns(visibleText(markdown), state.notes) : visibleText(markdown), {});
   const blocks: Block[] = [];
   const lists: { next?: number }[] = [];
   let quotes = 0;

@@ -1,11 +1,20 @@
 import { parse } from "node:path";
-import { mainText } from "../document/artifact.js";
-import { QuorateError } from "../errors.js";
+import { fullText } from "../document/embedded.js";
+import { sectionsOf } from "../document/sections.js";
+import type { Note } from "../document/word/notes.js";
+import { messageOf, QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
+import { openQuestions, topQuestions } from "../ledger/questions.js";
+import { lineage } from "../ledger/versions.js";
+import { withHistory } from "../report/history-table.js";
 import type { StoredRun } from "../report/stored-run.js";
 import { type ExportFormat, MEDIA_TYPES } from "./formats.js";
 
 export type { ExportFormat };
+
+const MOST_LISTED = 6;
+/** Opens the warning about edits that a Word file lacks. */
+export const UNPLACED = "Some edits could not be placed in the Word file:";
 
 export interface Exported {
   bytes: Buffer;
@@ -31,8 +40,7 @@ export async function exportText(
 ): Promise<Exported> {
   const file = { name: `${name}.${format}`, mediaType: MEDIA_TYPES[format], warnings: [] };
   if (format === "docx") {
-    const notes = questions.map((text) => ({ kind: "question" as const, text }));
-    return { ...file, bytes: (await import("./word/new-file.js")).newWordFile(markdown, notes) };
+    return { ...file, ...(await import("./word/new-file.js")).newWordFile(markdown, questions.map(generalNote)) };
   }
   const text =
     format === "html"
@@ -45,10 +53,48 @@ export async function exportText(
 export async function exportStoredRun(
   stored: StoredRun,
   format: ExportFormat,
-  _options: { clean?: boolean } = {},
+  { clean }: { clean?: boolean } = {},
 ): Promise<Exported> {
-  const version = deliverable(stored.ledger);
-  if (!version) throw new QuorateError("invalid_option", `Run ${stored.run.id} has no draft to export yet.`);
+  const { run, ledger, crew } = stored;
+  const version = deliverable(ledger);
+  if (!version) throw new QuorateError("invalid_option", `Run ${run.id} has no draft to export yet.`);
   const artifact = await stored.artifact(version);
-  return exportText(mainText(artifact), format, { name: `${parse(artifact.main).name}.refined` });
+  const history = crew.stages[version.stage]?.historyTable;
+  const markdown = history ? withHistory(fullText(artifact), history, ledger) : fullText(artifact);
+  const questions = topQuestions(openQuestions(ledger, sectionsOf(artifact))).flatMap(({ marked, text }) =>
+    marked ? [] : text,
+  );
+  const original = format === "docx" ? await stored.wordFile() : undefined;
+  const stem = parse(artifact.main).name;
+  // The run's own Markdown, with its markers, is already called NAME.refined.md.
+  const name = `${stem}.${format === "md" || (original && clean) ? "clean" : "refined"}`;
+  const asNew = async (...warnings: string[]): Promise<Exported> => {
+    const exported = await exportText(markdown, format, { name, questions });
+    if (artifact.folder) warnings.push(`Of the folder, only ${artifact.main} is exported.`);
+    return { ...exported, warnings: [...warnings, ...exported.warnings] };
+  };
+  if (!original) return asNew();
+
+  const { trackedWordFile } = await import("./word/tracked-file.js");
+  const changes = lineage(ledger, version.id)
+    .toReversed()
+    .flatMap((each) => each.changes.map((change) => (crew.tracking.rationale ? change : { ...change, rationale: "" })));
+  try {
+    const revision = { markdown, changes, general: questions.map(generalNote), date: version.at, clean };
+    const { bytes, unplaced } = await trackedWordFile(original, `${stem}.docx`, revision);
+    const listed = unplaced.slice(0, MOST_LISTED).join("; ") + (unplaced.length > MOST_LISTED ? "; and more" : "");
+    const warnings =
+      unplaced.length > 0 ? [`${UNPLACED} ${listed}. Its first paragraph has them all in a comment.`] : [];
+    return { bytes, name: `${name}.docx`, mediaType: MEDIA_TYPES.docx, warnings };
+  } catch (error) {
+    // The calls are paid for, so a file that defeats the edit must not cost the result.
+    return asNew(
+      `The changes could not be tracked in ${stem}.docx (${messageOf(error)}), so the Word file is a new one.`,
+    );
+  }
+}
+
+/** Not an open question's note, which would be read back as part of the text. */
+function generalNote(question: string): Note {
+  return { kind: "remark", text: `Question for the author: ${question}` };
 }

@@ -10,6 +10,8 @@ export interface Span {
   script?: "superscript" | "subscript";
   link?: string;
   highlight?: boolean;
+  /** The address of the picture that the text describes. */
+  picture?: string;
   /** The proposal or question that covers just these words. */
   note?: Note;
 }
@@ -21,6 +23,7 @@ export interface Text {
   notes: Note[];
   /** The paragraphs of a Word file from which it was read, by their place in the file. */
   sources: number[];
+  isFootnote?: boolean;
 }
 
 export interface SpanState {
@@ -72,7 +75,12 @@ export function readSpans(tokens: readonly Token[], state: SpanState): Text {
       style.script = opens ? (tag === "sup" ? "superscript" : "subscript") : undefined;
     else if (type === "softbreak") add(/^\*\*[^*]+(:\*\*|\*\*:)/.test(labelAfter(tokens, token)) ? "\n" : " ");
     else if (tag === "br") add("\n");
-    else if (type === "image") add(`(Picture: ${content || "no description"})`);
+    else if (type === "image")
+      text.spans.push({
+        ...style,
+        text: `(Picture: ${content.replace(SIGN, "") || "no description"})`,
+        picture: String(token.attrGet("src")),
+      });
     else if (type === "fence" || type === "code_inline") add(content.replace(/\n$/, ""), true);
     else if (!(type === "html_inline" && content.startsWith("<!--"))) add(content);
   }

@@ -1,17 +1,20 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Artifact, mainText } from "../document/artifact.js";
+import type { Artifact } from "../document/artifact.js";
 import { encode } from "../document/decode.js";
+import { fullText } from "../document/embedded.js";
+import { splitShards } from "../document/shards.js";
 import { folderFiles, installFolder } from "../document/write-folder.js";
 import { messageOf, QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
+import { formatOf } from "../export/formats.js";
 import { withHistory } from "../report/history-table.js";
 import { renderStageReports } from "../report/stage-reports.js";
 import type { StoredRun } from "../report/stored-run.js";
 import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
-import { checkReplaceable } from "./output-path.js";
+import { checkReplaceable, isSameFile } from "./output-path.js";
 import { addWarning } from "./warnings.js";
 
 /** `root` is the folder that a folder's file must not leave. */
@@ -27,7 +30,7 @@ export async function deliver(stored: StoredRun): Promise<void> {
     const { files, output } = await filesOf(stored, out);
     try {
       for (const [path, file] of files) write(run, path, file);
-      removeStale(run, files);
+      removeStale(run, files, Boolean(version && (await stored.artifact(version)).shards));
     } catch (cause) {
       const advice = `Nothing is lost: fix that and \`quorate resume ${run.id}\`, or add --out.`;
       throw new QuorateError("output_unwritable", `The output could not be written: ${messageOf(cause)}. ${advice}`, {
@@ -42,12 +45,17 @@ export async function deliver(stored: StoredRun): Promise<void> {
 
 async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; output: string | null }> {
   const { run, ledger, crew } = stored;
-  const stem = out.replace(/\.(md|mdx|markdown|txt)$/i, "");
+  const stem = out.replace(/\.(md|mdx|markdown|txt|docx|html?)$/i, "");
   const files: Files = new Map();
-  const add = (artifact: Artifact, path: string, text = mainText(artifact), encoding = "utf-8"): void => {
+  const add = (artifact: Artifact, path: string, text = fullText(artifact), encoding = "utf-8"): void => {
     if (artifact.folder) {
       for (const [name, file] of Object.entries(folderFiles(artifact)))
         files.set(join(path, name), { ...file, root: path });
+      return;
+    }
+    if (artifact.shards && !/\.md$/i.test(path)) {
+      for (const [name, content] of Object.entries(splitShards(text, artifact.shards)))
+        files.set(join(path, name), { bytes: Buffer.from(content), root: path });
       return;
     }
     for (const [name, content] of Object.entries(artifact.files)) {
@@ -77,19 +85,40 @@ async function filesOf(stored: StoredRun, out: string): Promise<{ files: Files; 
           : run.status === "rejected"
             ? "rejected"
             : "draft";
-    const text = stage.historyTable ? withHistory(mainText(artifact), stage.historyTable, ledger) : mainText(artifact);
-    output = suffix ? `${stem}.${suffix}${artifact.folder ? "" : ".md"}` : out;
-    add(
-      artifact,
-      output,
-      unapproved && stage.artifact === "document" ? markedAsDraft(text) : text,
-      run.settings.encoding,
-    );
+    const text = stage.historyTable ? withHistory(fullText(artifact), stage.historyTable, ledger) : fullText(artifact);
+    const isLast = suffix !== ledger.stage;
+    const format = isLast && !artifact.folder ? formatOf(out) : undefined;
+    output = suffix ? `${stem}.${suffix}${artifact.folder ? "" : `.${format ?? "md"}`}` : out;
+    if (format) files.set(output, await exported(stored, format));
+    else
+      add(
+        artifact,
+        output,
+        unapproved && stage.artifact === "document" ? markedAsDraft(text) : text,
+        run.settings.encoding,
+      );
+    if (ledger.wordFile && isLast && format !== "docx" && stage.artifact === "document")
+      files.set(wordPath(suffix ? `${stem}.${suffix}` : stem, run.settings.input), await exported(stored, "docx"));
   }
   for (const [name, text] of Object.entries(await reportsOf(stored))) {
     files.set(`${stem}.${name}.md`, { bytes: Buffer.from(text) });
   }
   return { files, output };
+}
+
+async function exported(stored: StoredRun, format: "docx" | "html"): Promise<File> {
+  const { exportStoredRun, UNPLACED } = await import("../export/index.js");
+  const { bytes, warnings } = await exportStoredRun(stored, format);
+  const { run } = stored;
+  if (format === "docx") run.warnings = run.warnings.filter((earlier) => !earlier.startsWith(UNPLACED));
+  for (const warning of warnings) addWarning(run, warning);
+  return { bytes };
+}
+
+/** Beside the Markdown, under a name that is never the input's. */
+function wordPath(stem: string, input: string | undefined): string {
+  const path = /\.refined\b/.test(basename(stem)) ? `${stem}.docx` : `${stem}.refined.docx`;
+  return input && isSameFile(path, input) ? `${stem}.tracked.docx` : path;
 }
 
 /** What stands in the way, and is not this run's own work, is kept beside it. */
@@ -117,10 +146,12 @@ export function setAside(path: string): string {
   return `What was in ${basename(path)} is kept as ${basename(kept)}.`;
 }
 
-/** A draft goes once it is published or archived, unless a person has edited it. */
-function removeStale(run: RunRecord, files: Files): void {
+/** A draft goes once it is published or archived, and a section's file with its section, unless a person has edited it. */
+function removeStale(run: RunRecord, files: Files, hasShards: boolean): void {
   for (const [path, written] of Object.entries(run.written).filter(([each]) => !files.has(each))) {
-    if (/\.(draft|rejected)\.md$/.test(path) && existsSync(path) && hash(readFileSync(path)) === written) rmSync(path);
+    const isStale =
+      /\.(draft|rejected)\.(md|docx|html)$/.test(path) || (hasShards && path.startsWith(`${run.settings.out}${sep}`));
+    if (isStale && existsSync(path) && hash(readFileSync(path)) === written) rmSync(path);
     delete run.written[path];
   }
 }

@@ -15,10 +15,6 @@ export class Comments {
     if (first && last) this.passages.set(note, { first, last });
   }
 
-  has(note: Note): boolean {
-    return this.passages.has(note);
-  }
-
   write(date?: string): void {
     if (this.passages.size === 0) return;
     const { file } = this;
@@ -40,6 +36,7 @@ export class Comments {
       if (to.nodeName !== "w:p") insertAfter(to, ...end);
       else for (const each of end) to.appendChild(each);
     }
+    this.passages.clear();
   }
 }
 

@@ -1,13 +1,14 @@
 import type { Note } from "../../document/word/notes.js";
 import { WordFile } from "../../document/word/word-file.js";
 import { children } from "../../document/word/xml.js";
-import { readBlocks } from "../blocks.js";
+import { plural } from "../../report/plural.js";
+import { readBlocks, textsOf } from "../blocks.js";
 import { addDefaults } from "./house-styles.js";
 import { makeTable } from "./tables.js";
 import { Writer } from "./writer.js";
 
 /** A new Word file. `general` are the notes that concern no one passage, and go on the first paragraph. */
-export function newWordFile(markdown: string, general: readonly Note[]): Buffer {
+export function newWordFile(markdown: string, general: readonly Note[]): { bytes: Buffer; warnings: string[] } {
   const file = WordFile.blank();
   addDefaults(file);
   const writer = new Writer(file);
@@ -18,9 +19,12 @@ export function newWordFile(markdown: string, general: readonly Note[]): Buffer 
     file.body.appendChild(block.kind === "table" ? makeTable(writer, block) : writer.paragraph(block));
     if (block.kind === "table" && blocks[index + 1]?.kind !== "heading") file.body.appendChild(file.make("w:p"));
   }
-  const first = children(file.body)[0] ?? (file.body.appendChild(file.make("w:p")) && children(file.body)[0]);
-  for (const note of general) writer.comments.cover(note, first ? [first] : []);
+  if (blocks.length === 0) file.body.appendChild(file.make("w:p"));
+  for (const note of general) writer.comments.cover(note, children(file.body).slice(0, 1));
   if (section) file.body.appendChild(section);
   writer.comments.write();
-  return file.save();
+  const pictures = blocks.flatMap(textsOf).flatMap(({ spans }) => spans.filter(({ picture }) => picture));
+  const warnings =
+    pictures.length > 0 ? [`The Word file has only the description of ${plural(pictures.length, "picture")}.`] : [];
+  return { bytes: file.save(), warnings };
 }

@@ -23,13 +23,25 @@ export class Writer {
   readonly comments: Comments;
   private readonly lists = new Map<object | undefined, number>();
 
-  constructor(readonly file: WordFile) {
+  /** `onFootnote` is given each new reference to one of the file's footnotes. */
+  constructor(
+    readonly file: WordFile,
+    private readonly onFootnote?: (reference: Element) => void,
+  ) {
     this.comments = new Comments(file);
   }
 
   /** A link is a field, which unlike `w:hyperlink` can stand inside a tracked change. */
   runs(span: Span, base?: Element): Element[] {
     const { file } = this;
+    const [, kind, id] = /^#(footnote|endnote)-(\d+)$/.exec(span.link ?? "") ?? [];
+    if (id && this.onFootnote) {
+      const reference = file.make(`w:${kind}Reference`, { id });
+      this.onFootnote(reference);
+      return [
+        file.make("w:r", {}, file.make("w:rPr", {}, file.make("w:vertAlign", { val: "superscript" })), reference),
+      ];
+    }
     const link = /^(https?|mailto):/i.test(span.link ?? "") ? span.link : undefined;
     const own = [
       span.code && monospace(file),
@@ -71,6 +83,11 @@ export class Writer {
     const element = this.file.make("w:p", {}, properties, ...spans.flatMap((span) => this.runs(span, run)));
     for (const note of notes) this.comments.cover(note, [element]);
     return element;
+  }
+
+  /** Attaches a text's notes to paragraphs that are already there. */
+  noteOn(text: Text | undefined, elements: readonly Element[]): void {
+    for (const note of text?.notes ?? []) this.comments.cover(note, elements);
   }
 
   private properties({ kind, level, list, number }: Paragraph): Element {

@@ -1,0 +1,77 @@
+import type { Element } from "@xmldom/xmldom";
+import { comparable, similarity } from "../../document/plain-text.js";
+import { ancestor, child, children, insertAfter, insertBefore } from "../../document/word/xml.js";
+import { align } from "../align.js";
+import { plain, type Table } from "../blocks.js";
+import type { Text } from "../spans.js";
+import { editText, type Tools } from "./edit-text.js";
+import type { Original } from "./original.js";
+import { makeRow } from "./tables.js";
+import { wordsIn } from "./word-diff.js";
+
+export function keyOf(texts: readonly Text[]): string {
+  return texts
+    .map(({ spans }) =>
+      wordsIn(spans)
+        .map(({ key }) => key)
+        .join("")
+        .trim(),
+    )
+    .join("\n");
+}
+
+/** Edits a table's cells, and adds and removes its rows. Returns the rows that differ. */
+export function editTable(
+  tools: Tools,
+  { paragraphsOf }: Original,
+  table: Element,
+  before: Table,
+  after: Table,
+): Element[] {
+  const rowOf = (cells: readonly Text[]): Element | undefined => ancestor(cells.flatMap(paragraphsOf)[0], "w:tr");
+  const widths = children(child(table, "w:tblGrid")).map((column) => Number(column.getAttribute("w:w")) || 1000);
+  const whole = before.rows.slice(1).filter((cells) => children(rowOf(cells), "w:tc").length === cells.length);
+  const edited: Element[] = [];
+  let previous: Element | undefined;
+  for (const { before: old, after: fresh } of align(before.rows, after.rows, keyOf, rowLikeness)) {
+    const row = old && rowOf(old);
+    if (old && fresh && row) {
+      const changed = old.filter((cell, at) => editText(tools, paragraphsOf(cell), cell.spans, fresh[at]?.spans ?? []));
+      for (const [at, cell] of old.entries()) {
+        const paragraphs = paragraphsOf(cell);
+        tools.writer.noteOn(fresh[at], paragraphs.length > 0 ? paragraphs : [row]);
+      }
+      if (changed.length > 0) edited.push(row);
+    } else if (row) {
+      tools.tracker.deleteWhole(row, false);
+      edited.push(row);
+    } else if (fresh) {
+      // Where rows alternate in colour, it is the row before the last that this one should look like.
+      const model = previous
+        ? (whole.map(rowOf).findLast((each) => each?.nextSibling === previous) ?? rowOf(whole[0] ?? []))
+        : child(table, "w:tr");
+      const added = makeRow(
+        tools.writer,
+        fresh,
+        widths,
+        (column) => children(model, "w:tc")[column],
+        fresh === after.rows[0],
+      );
+      tools.tracker.insertWhole(added);
+      if (previous) insertAfter(previous, added);
+      else if (model) insertBefore(model, added);
+      edited.push(added);
+      previous = added;
+    }
+    previous = row ?? previous;
+  }
+  return edited;
+}
+
+function rowLikeness(before: readonly Text[], after: readonly Text[]): number {
+  const [old, fresh] = [before.map(plain), after.map(plain)];
+  const likeness = similarity(old.join(" "), fresh.join(" "));
+  if (old[0]?.trim() && comparable(old[0]) === comparable(fresh[0] ?? "")) return likeness + 0.5;
+  // A template's blank row is there to be filled.
+  return likeness >= 0.3 ? likeness : old.join("").trim() ? 0 : 0.1;
+}
