@@ -97,7 +97,13 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
 /** The agents that have a part in some stage. */
 export function castOf({ stages }: CrewDefinition): string[] {
   const parts = Object.values(stages).flatMap((stage) =>
-    [stage.agent, stage.analyst ?? [], stage.factCheck ?? [], Object.keys(stage.panel.reviewers)].flat(),
+    [
+      stage.agent,
+      stage.candidates?.agents ?? [],
+      stage.analyst ?? [],
+      stage.factCheck ?? [],
+      Object.keys(stage.panel.reviewers),
+    ].flat(),
   );
   return [...new Set(parts)];
 }
