@@ -17,7 +17,17 @@ export function readRequest({ user }: Pick<ModelRequest, "user">) {
   const [, agent = "", task = "", section = ""] =
     /Agent: (\S+)\n[\s\S]*?\nTask: (\S+)(?:\nSection: (.+))?/.exec(tail) ?? [];
   const asked = tagged(user, "feedback").includes("from the author");
-  return { agent, task, section, tail, asked, current: tagged(tail, "data"), document: tagged(user, "document") };
+  const feedback = [...tagged(user, "feedback").matchAll(/^- (f\d+) \(/gm)].map(([, id]) => id);
+  return {
+    agent,
+    task,
+    section,
+    tail,
+    asked,
+    feedback,
+    current: tagged(tail, "data"),
+    document: tagged(user, "document"),
+  };
 }
 
 /** The plainest value that a JSON schema allows. `text` gives each string, by the name of its field. */
@@ -83,19 +93,19 @@ const TASKS = {
     };
   },
   // It asks for one change, and is content once it sees it.
-  review: ({ document }, { answers, rulings }) => {
+  review: ({ document, feedback }, { answers }) => {
     const content = document.includes(MENDED);
     const body = document.replace(/^@@ front-matter\n---[\s\S]*?\n---/, "");
     const [, section = null, quote = ""] = /^@@ (\S+)\n(?:(?!@@ ).*\n)*?([A-Z][^[\n]{20,100})/m.exec(body) ?? [];
     const request = { newSection: null, quote: null, priority: "should", remove: false, needsAnswer: false };
-    const isSelfCheck = idsOf(answers, "item").length > 0 && rulings.items.properties.feedback.enum[0] === "none";
+    const isSelfCheck = idsOf(answers, "item").length > 0 && feedback.length === 0;
     return {
       answers: idsOf(answers, "item").map((item, index) => ({
         item,
         quote,
         answer: content || (isSelfCheck && index % 4 > 0) ? "yes" : "no",
       })),
-      rulings: idsOf(rulings, "feedback").map((id) => ({
+      rulings: feedback.map((id) => ({
         feedback: id,
         addressed: content ? "yes" : "no",
         section: null,
@@ -104,10 +114,10 @@ const TASKS = {
       vote: content ? "complete" : "continue",
     };
   },
-  place: (_, { places }) => ({
-    places: idsOf(places, "feedback").map((feedback) => ({
+  place: ({ document, feedback: ids }) => ({
+    places: ids.map((feedback) => ({
       feedback,
-      sections: places.items.properties.sections.items.enum.slice(-1),
+      sections: [...document.matchAll(/^@@ (\S+)/gm)].map(([, id]) => id).slice(-1),
       newSection: null,
       newFile: null,
     })),
