@@ -46,7 +46,7 @@ export async function suggestKeywords(
   // The keywords are a source for the writer, so a figure or link that the model made up here would pass for a fact.
   const vouched = vouchedBy([keywordOf(context), ...known.map(({ keyword }) => keyword)].join("\n"));
   // Counts and years, as in "top 10", are part of ordinary keywords.
-  const isKnown = (key: string): boolean => vouched.has(key) || /^figure:\d{1,4}$/.test(key);
+  const isKnown = (key: string): boolean => vouched.has(key) || /^(?:figure|bare):\d{1,4}$/.test(key);
   const sound = ({ keyword }: Candidate): boolean => inventedIn(keyword, isKnown).length === 0;
   if (context.small) return { offered: (await suggestLists(context, known)).filter(sound), dropped: [] };
   const lines = known.map(({ keyword, cluster }) => (cluster ? `${keyword} [${cluster}]` : keyword));
