@@ -12,6 +12,7 @@ stages:
     agent: writer
     maxIterations: 3
     historyTable: Refinement History
+    publish: {}
 
     metrics:
       completeness:
@@ -21,19 +22,23 @@ stages:
         strategy: Map each requirement that has no task to an existing task or a new one, by its id. Add missing acceptance criteria.
         checklist:
           coversRequirements:
-            question: Do the tasks deliver every requirement of the first release?
+            question: Do the tasks deliver every clause of every first-release requirement, its limits and permissions included?
             fix: Add a task for each first-release requirement that has none.
           coversFailures:
-            question: Does a task say what happens on bad input or a failure?
+            question: Does every task that takes input or calls another system say what happens on bad input or a failure?
             fix: Say in the tasks what happens on bad input or a failure.
+          keepsToRequirements:
+            question: Is the plan free of tasks that contradict a requirement, or build what is set aside for later?
+            absence: true
+            fix: Bring the task into line with the requirement, or ask which holds.
       clarity:
         max: 20
         target: 18
-        measures: { planWording: 1 }
+        measures: { planWording: 3, planNumbering: 1 }
         strategy: Replace "handle", "manage" and "process" with what exactly happens, and give an example.
         checklist:
           namesDeliverable:
-            question: Does each task name what is built or changed?
+            question: Does every task name the file, table, endpoint, job or screen that it builds or changes?
             fix: Name the file, endpoint or screen that each task builds or changes.
           oneReading:
             question: Is the plan free of tasks that can be read in two ways?
@@ -46,10 +51,11 @@ stages:
         strategy: Give every task acceptance criteria with an input and its expected value.
         checklist:
           expectedValues:
-            question: Do the acceptance criteria give exact expected results?
+            question: Does every unfinished task have a criterion with a concrete input and its exact result?
             fix: Give each criterion an input and the exact result expected.
           provesTask:
-            question: Would the criteria fail if their task were left undone?
+            question: Is the plan free of criteria that are wrong, or that would pass with their task left undone?
+            absence: true
             fix: Make each criterion check the behaviour that its task adds.
       independence:
         max: 20
@@ -84,6 +90,7 @@ stages:
         planTasks: { min: 1 }
         planCycles: { max: 0 }
         planMissingDependencies: { max: 0 }
+        planOverview: { max: 0 }
       ladder:
         - name: list the tasks
           missed: [planTasks]
@@ -96,6 +103,9 @@ stages:
         - name: name real tasks
           missed: [planMissingDependencies]
           instruction: Depend only on ids that are in the plan. Write "None" where a task needs no other.
+        - name: update the overview
+          missed: [planOverview]
+          instruction: Give the overview one row for each task, with the title, size and dependencies that the task itself states.
 
     panel:
       reviewers:
@@ -104,6 +114,7 @@ stages:
     exits:
       quality_threshold: { action: accept, overall: 90 }
       regression: { action: stop, margin: 0 }
+      needs_input: { action: stop }
       diminishing_returns: { action: stop, gain: 5 }
       max_iterations: { action: stop }
 

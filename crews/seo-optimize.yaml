@@ -2,7 +2,7 @@ name: seo-optimize
 description: Bring an existing article to its targets for reading ease, keyword use, links and length.
 extends: seo
 
-inputs: { serp: null, keywords: null }
+inputs: { keywords: null }
 agents: { analyst: null, researcher: null, editor: null }
 
 stages:
@@ -12,6 +12,7 @@ stages:
   write:
     outlineFrom: null
     refines: true
+    publish: null
     metrics: { editorial: null }
     gate:
       thresholds:

@@ -17,6 +17,7 @@ stages:
       description: One or two sentences that say what the skill does, then "Use when" and the requests that call for it.
     maxIterations: 3
     scale: 10
+    publish: {}
 
     metrics:
       specCompliance:
@@ -29,12 +30,12 @@ stages:
             question: Does the description say what the skill does and when to use it?
             fix: In the description, say what the skill does, then "Use when" and the requests that call for it.
           keepsPromise:
-            question: Do the instructions do what the description promises?
+            question: Do the instructions do all that the description promises, and keep every rule of the brief?
             fix: Add the instructions for what the description promises.
       contentQuality:
         max: 10
         target: 7
-        measures: { skillContent: 1 }
+        measures: { skillContent: 1, skillCommands: 1 }
         strategy: Write short commands that are specific to this job. Cut what any capable agent knows already.
         checklist:
           specific:
@@ -44,6 +45,11 @@ stages:
             question: Are the instructions free of contradictions?
             absence: true
             fix: Keep one of the two instructions that disagree, or say when each applies.
+          commandsWork:
+            question: Is the skill free of commands whose path, arguments, flags or input do not match the script that they call?
+            absence: true
+            weight: 2
+            fix: Make the command and the script agree.
       userExperience:
         max: 10
         target: 7
@@ -51,10 +57,15 @@ stages:
         strategy: Number the steps, clear up those that need a guess, and show a request with its result.
         checklist:
           example:
-            question: Is there an example with an input and its result?
+            question: Is there an example that shows an actual input and its actual result, and does not just describe them?
             fix: Add one short example with an input and its result.
+          exampleHolds:
+            question: Is the skill free of examples whose result differs from what its steps and scripts would give?
+            absence: true
+            weight: 2
+            fix: Trace the example through the steps and scripts, and correct whichever is wrong.
           whenStuck:
-            question: Does it say what to do when a step fails or something is missing?
+            question: Does it say what to do for each likely failure, such as missing input or an error from a script?
             fix: Say what to do when a step fails or something is missing.
       maintainability:
         max: 10
@@ -125,6 +136,7 @@ stages:
       quality_threshold: { action: accept, overall: 7 }
       below_minimum: { action: reject, overall: 5 }
       regression: { action: ask, margin: 0.5 }
+      needs_input: { action: ask }
       no_improvement: { action: ask }
       max_iterations: { action: ask }
 

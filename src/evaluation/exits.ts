@@ -13,7 +13,7 @@ export interface Standing {
   /** `overall` of the earlier versions that passed the gate, oldest first, since a person last stepped in. */
   earlier: number[];
   gatePassed: boolean;
-  /** The version has a blocker, or a veto stands. */
+  /** The version has a blocker, or a veto or a reviewer's `must` stands. */
   blocked: boolean;
   carried: boolean;
   /** Undefined while it is only a recommendation to a person. */

@@ -5,6 +5,7 @@ import type { ExitReason, Ledger } from "../ledger/types.js";
 import { addVersion, currentVersion } from "../ledger/versions.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, stageOf, storeSource } from "../run/subject.js";
+import { publishVersion } from "./publish-version.js";
 
 /** Accepts the working version, and starts the next stage or ends the run. */
 export async function acceptStage(
@@ -13,12 +14,13 @@ export async function acceptStage(
   reason: ExitReason,
   message: string,
 ): Promise<"nextStage" | "exit"> {
+  const settled = reason === "approved" ? await publishVersion(session, ledger) : "";
   const version = currentVersion(ledger);
   const names = Object.keys(session.crew.definition.stages);
   const following = names[names.indexOf(ledger.stage) + 1];
   acceptVersion(ledger);
   if (!following || !version) {
-    ledger.outcome = { status: "accepted", reason, message };
+    ledger.outcome = { status: "accepted", reason, message: `${message} ${settled}`.trim() };
     return "exit";
   }
   const artifact = await artifactOf(session, version);

@@ -3,13 +3,14 @@ import { mainText } from "../document/artifact.js";
 import { bestVersion, compareVersions } from "../evaluation/best-version.js";
 import type { Exit } from "../evaluation/exits.js";
 import { rollBack } from "../ledger/feedback.js";
-import { openPause } from "../ledger/pauses.js";
+import { BEFORE_WRITING, openPause } from "../ledger/pauses.js";
 import type { Ledger, Pause, Version } from "../ledger/types.js";
 import { contenders, currentVersion } from "../ledger/versions.js";
 import { recordMeasures } from "../run/examine.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, stageOf } from "../run/subject.js";
 import { acceptStage } from "./accept-stage.js";
+import { approvalNotice } from "./publish-version.js";
 
 export function isPausing(session: Session, ledger: Ledger): boolean {
   return session.settings.pause ?? stageOf(session, ledger).pause;
@@ -32,8 +33,13 @@ export async function conclude(
     );
   }
   session.emit("exit", { stage: ledger.stage, reason, action, message });
-  if (!stageOf(session, ledger).approval) return acceptStage(session, ledger, reason, message);
-  return askPerson(session, ledger, "approval", `${message} It needs your approval.`);
+  const isLast = Object.keys(session.crew.definition.stages).at(-1) === ledger.stage;
+  const reviewed = session.settings.review && (isLast || session.settings.pause);
+  const notice = await approvalNotice(session, ledger);
+  const installsMarkers = notice !== "" && session.settings.install !== undefined;
+  if (!stageOf(session, ledger).approval && !reviewed && !installsMarkers)
+    return acceptStage(session, ledger, reason, message);
+  return askPerson(session, ledger, "approval", `${message} It needs your approval.${notice}`);
 }
 
 /** Carries out an exit that accepts nothing. */
@@ -42,7 +48,8 @@ export async function stopShort(session: Session, ledger: Ledger, exit: Exit): P
   await returnTo(session, ledger, bestVersion(contenders(ledger)), message);
   session.emit("exit", { stage: ledger.stage, reason, action, message });
   const personDecides = action === "ask" || stageOf(session, ledger).approval || isPausing(session, ledger);
-  if (action !== "reject" && personDecides) return askPerson(session, ledger, reason, message);
+  if (session.settings.review || (action !== "reject" && personDecides))
+    return askPerson(session, ledger, reason, message + (await approvalNotice(session, ledger)));
   openPause(ledger, reason, message, false);
   ledger.outcome = { status: action === "reject" ? "rejected" : "stopped", reason, message };
   return "exit";
@@ -103,7 +110,9 @@ export function askOpeningQuestions(session: Session, ledger: Ledger): boolean {
   const due =
     waiting && !asked && !unattended && Boolean(pause ?? attended) && Boolean(stageOf(session, ledger).analyst);
   if (due) askPerson(session, ledger, "questions", "The analyst has questions whose answers would help the writer.");
-  return due;
+  else if (session.settings.review && pause && !asked) askPerson(session, ledger, "questions", BEFORE_WRITING);
+  else return false;
+  return true;
 }
 
 export function previewOf(text: string): string {

@@ -5,11 +5,28 @@ import { isMajority, vetoesOf } from "../evaluation/vote.js";
 import { openFeedback } from "../ledger/feedback.js";
 import { openQuestions } from "../ledger/questions.js";
 import type { Ballot, Ledger, Round } from "../ledger/types.js";
+import { unansweredMusts } from "../ledger/unanswered-musts.js";
 import { contenders } from "../ledger/versions.js";
 import { editsWhole } from "../run/editing-mode.js";
 import type { Examined } from "../run/examine.js";
 import type { Session } from "../run/session.js";
 import { capOf, stageOf } from "../run/subject.js";
+
+/**
+ * Whether a reviewer's `must` stands in the way. Only a panel of several can outvote one, and the writer's declining
+ * it counts only once the panel has let the result go.
+ */
+function reviewersObject(ledger: Ledger, { carried }: Round, ballots: readonly Ballot[]): boolean {
+  if (carried && ballots.length > 1) return false;
+  const standing = ledger.feedback.some(
+    ({ stage, source, priority, status }) =>
+      stage === ledger.stage &&
+      source === "agent" &&
+      priority === "must" &&
+      (status === "open" || (status === "declined" && !carried)),
+  );
+  return ballots.length > 0 && (standing || unansweredMusts(ledger, ballots).length > 0);
+}
 
 /** Where the stage stands after a round, for the exits to judge. */
 export async function standingOf(
@@ -49,7 +66,10 @@ export async function standingOf(
     scoresIfAccepted: round.scoresIfAccepted,
     earlier: before.flatMap((each) => (passing.has(each.version) ? (steeringScores(each).overall ?? []) : [])),
     gatePassed,
-    blocked: Boolean(version.blockers?.length) || vetoesOf(stage.panel, round.votes).length > 0,
+    blocked:
+      Boolean(version.blockers?.length) ||
+      vetoesOf(stage.panel, round.votes).length > 0 ||
+      reviewersObject(ledger, round, ballots),
     carried: round.carried,
     unchanged,
     needsAuthor: ledger.tried && gatePassed && isMajority(stage.panel, forAuthor),

@@ -1,7 +1,9 @@
 import { type Line, readLines } from "../document/lines.js";
 import type { Ledger, Round } from "../ledger/types.js";
+import { lineage } from "../ledger/versions.js";
 
 const HEADER = "| Iteration | Score | Changes | Exit reason |";
+const MOST_CHANGES = 6;
 
 /** Removes the heading and table that an earlier run appended. A section of that title that opens with prose stays. */
 export function withoutHistory(text: string, title: string): string {
@@ -33,8 +35,19 @@ function rowOf(round: Round, ending: string | undefined, ledger: Ledger): string
   const reasons = [...new Set([round.exit, ending])].filter(Boolean).join(", then ");
   const kept = ledger.versions.find((version) => version.id === round.rolledBackTo);
   const exit = [reasons, kept && `returned to iteration ${kept.iteration}`].filter(Boolean).join("; ");
-  const changes = round.iteration === 0 ? "input" : round.changes;
+  const changes = round.iteration === 0 ? "input" : changesIn(round, ledger);
   return `| ${round.iteration} | ${round.scores.overall ?? "-"} | ${changes} | ${exit || "-"} |`;
+}
+
+/** The writer's own account of an iteration, as one cell. */
+function changesIn({ version, iteration }: Round, ledger: Ledger): string {
+  const made = lineage(ledger, version).filter((each) => each.iteration === iteration);
+  const told = made
+    .reverse()
+    .flatMap(({ changes }) => changes.flatMap(({ description }) => description.split(/(?<=\.) (?=\p{Lu})/u)));
+  const all = [...new Set(told.map((text) => text.replace(/\s+/g, " ").replace(/\.$/, "").replaceAll("|", "\\|")))];
+  const rest = all.length > MOST_CHANGES ? [`and ${all.length - MOST_CHANGES} more`] : [];
+  return [...all.slice(0, MOST_CHANGES), ...rest].join("; ") || "none";
 }
 
 function findTable(lines: Line[], title: string): { start: number; end: number } | undefined {

@@ -3,7 +3,9 @@ import type { Stage } from "../crew/schema.js";
 import { figureNamesOf } from "../crew/stage-names.js";
 import { render } from "../crew/template.js";
 import { deliverable } from "../evaluation/best-version.js";
+import { carries } from "../evaluation/vote.js";
 import type { Version } from "../ledger/types.js";
+import { unansweredMusts } from "../ledger/unanswered-musts.js";
 import type { StoredRun } from "./stored-run.js";
 
 const PRIORITIES: Priority[] = ["must", "should", "could"];
@@ -44,8 +46,12 @@ async function stageView(stored: StoredRun, name: string, stage: Stage): Promise
   const version = versions.find((each) => each.id === id);
   if (!version) return null;
   const input = versions.find((each) => each.author === "input");
-  const votes = (await stored.ballots(version)).map(({ reviewer, vote, reason }) => ({ reviewer, vote, reason }));
-  const open = ledger.feedback.filter((item) => item.stage === name && item.status === "open");
+  const ballots = await stored.ballots(version);
+  const votes = ballots.map(({ reviewer, vote, reason }) => ({ reviewer, vote, reason }));
+  const open = [
+    ...ledger.feedback.filter((item) => item.stage === name && item.status === "open"),
+    ...unansweredMusts(ledger, ballots),
+  ];
   const feedback = PRIORITIES.map((priority) => {
     const items = open.filter((item) => item.priority === priority);
     const shown = items.map(({ id, from, section, text }) => ({ id, from, section, text }));
@@ -54,7 +60,8 @@ async function stageView(stored: StoredRun, name: string, stage: Stage): Promise
   const figures = figuresOf(stage, version, input);
   const worst = stage.bands.overall?.at(-1)?.grade;
   const carried =
-    Object.keys(stage.panel.reviewers).length === 0 || ledger.rounds.findLast((round) => round.version === id)?.carried;
+    Object.keys(stage.panel.reviewers).length === 0 ||
+    carries(stage.panel, Object.fromEntries(votes.map(({ reviewer, vote }) => [reviewer, vote])));
   const sound = version.gate?.passed && !version.blockers?.length && !open.some(({ priority }) => priority === "must");
   const failing = worst !== undefined && figures.overall?.grade === worst;
   return {

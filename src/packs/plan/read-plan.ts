@@ -29,7 +29,7 @@ export function readPlan(sections: readonly Section[]): Plan {
 }
 
 function read(sections: readonly Section[], lenient: boolean): Plan {
-  const plan: Plan = { tasks: [], loose: new Map() };
+  const plan: Plan = { tasks: [], rows: [], loose: new Map() };
   const idOf = (title: string): RegExpExecArray | null => TASK_ID.exec(title) ?? (lenient ? STEP_ID.exec(title) : null);
   const headed = sections.some((section) => idOf(section.title));
   const owners = new Map<string | undefined, Task>();
@@ -50,7 +50,7 @@ function read(sections: readonly Section[], lenient: boolean): Plan {
     append(plan.loose, section.id, noteOf(heading));
     readList(section, roles.get(section.id), headed, plan);
   }
-  return { ...plan, tasks: mergeRows(plan.tasks) };
+  return { ...plan, ...mergeRows(plan.tasks) };
 }
 
 /** Where tasks are headings, an item elsewhere is a task only if it has an id such as T001. */
@@ -123,17 +123,20 @@ function rowTask(line: Line, columns: string[], section: Section): Task | undefi
 }
 
 /** An overview's row adds to the task that it lists, and is a task itself only if the plan says no more of it. */
-function mergeRows(tasks: Task[]): Task[] {
+function mergeRows(tasks: Task[]): Pick<Plan, "tasks" | "rows"> {
+  const rows: Plan["rows"] = [];
   const known = new Map<string, Task>();
   const keyOf = (task: Task): string => (task.id ? taskKey(task.id) : task.title.toLowerCase());
   for (const task of tasks) if (task.form !== "row") known.set(keyOf(task), task).set(task.title.toLowerCase(), task);
-  return tasks.filter((task) => {
+  const merged = tasks.filter((task) => {
     if (task.form !== "row") return true;
     const detailed = known.get(keyOf(task));
     if (detailed) detailed.notes.push(...task.notes.slice(1));
     else known.set(keyOf(task), task);
+    rows.push({ row: task, task: detailed?.form === "row" ? undefined : detailed });
     return !detailed;
   });
+  return { tasks: merged, rows };
 }
 
 function taskOf(id: RegExpExecArray | null, note: Note, form: Task["form"], section: Section): Task {

@@ -22,6 +22,8 @@ export interface Task {
 
 export interface Plan {
   tasks: Task[];
+  /** Each row of a table of tasks, with the task that says more of it, if there is one. */
+  rows: { row: Task; task?: Task }[];
   /** What stands outside every task, by section. */
   loose: Map<string, Note[]>;
 }

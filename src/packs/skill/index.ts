@@ -9,6 +9,7 @@ export const skillPack: Pack = {
     skillBudget: async () => (await import("./skill-budget.js")).skillBudget,
     skillConcision: async () => (await import("./skill-budget.js")).skillConcision,
     skillScripts: async () => (await import("./skill-scripts.js")).skillScripts,
+    skillCommands: async () => (await import("./skill-commands.js")).skillCommands,
     skillSecrets: async () => (await import("./skill-safety.js")).skillSecrets,
     skillSafety: async () => (await import("./skill-safety.js")).skillSafety,
     skillSpec: async () => (await import("./skill-quality.js")).skillSpec,

@@ -1,4 +1,6 @@
 import type { Finding, Measure, Subject } from "../../../crew/crew.js";
+import { addressesIn } from "../sources/addresses.js";
+import { linkPolicy } from "../sources/authorities.js";
 import { inputFile } from "../sources/input-file.js";
 import { closestPages, type Page, readPageList } from "../sources/page-list.js";
 import { overlap, termsOf } from "../sources/phrases.js";
@@ -8,9 +10,6 @@ import { bound } from "./bound.js";
 import { proseOf } from "./prose.js";
 import { remembered } from "./remembered.js";
 
-const IMAGE = /!\[[^[\]]{0,500}\]\([^()]{0,2000}\)|<(?:img|iframe|source|video)\b[^<>]{0,2000}>/gi;
-const LINK =
-  /(?:\]\(<?|^\[[^[\]^\n]{1,200}\]: <?|\bhref=["']?|(?=\bhttps?:\/\/))((?:[^\s()<>"'[\]]|\([^\s()]{0,200}\)){1,2000})/gm;
 const OWN = "https://own.invalid/";
 const siteOfOrigin = remembered(siteOf);
 
@@ -30,12 +29,13 @@ export const externalLinks: Measure = (subject, options) => {
   const { external, classify } = linksOf(subject);
   const missing = bound(options, "min", 1) - external.size;
   if (missing <= 0) return { value: external.size };
+  const whyBarred = linkPolicy(subject);
   const offered = subject.sources
     .filter(({ kind }) => kind !== "file" && kind !== "input")
     .flatMap(({ text }) => addressesIn(text))
     .filter((url) => {
       const link = classify(url);
-      return link?.internal === false && !external.has(link.key);
+      return link?.internal === false && !external.has(link.key) && !whyBarred(url);
     });
   const findings = [...new Set(offered)]
     .slice(0, missing)
@@ -56,7 +56,7 @@ export function unlinkedPages(subject: Subject, limit: number): Page[] {
     .slice(0, limit);
 }
 
-function pagesOf(subject: Subject): Page[] {
+export function pagesOf(subject: Subject): Page[] {
   const file = inputFile(subject, "pages");
   if (file) return readPageList(file);
   return (recordOf(subject.records, "brief")?.links ?? [])
@@ -64,7 +64,7 @@ function pagesOf(subject: Subject): Page[] {
     .map(({ url, title }) => ({ url, title, terms: termsOf(title) }));
 }
 
-function linksOf(subject: Subject): {
+export function linksOf(subject: Subject): {
   internal: Set<string>;
   external: Set<string>;
   classify(address: string): { internal: boolean; key: string } | undefined;
@@ -84,11 +84,6 @@ function linksOf(subject: Subject): {
     if (link) (link.internal ? internal : external).add(link.key);
   }
   return { internal, external, classify };
-}
-
-function addressesIn(text: string): string[] {
-  if (!/\][(:]|http|href/.test(text)) return [];
-  return [...text.replace(IMAGE, "").matchAll(LINK)].map(([, address = ""]) => address.replace(/[.,;:!?*]{1,5}$/, ""));
 }
 
 function findingNear(subject: Subject, topic: string, message: string): Finding {

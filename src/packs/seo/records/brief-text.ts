@@ -1,9 +1,13 @@
 import type { Outline } from "../../../agents/record-kind.js";
 import { type Artifact, documentOf } from "../../../document/artifact.js";
+import { slug } from "../../../document/sections.js";
 import type { BriefData } from "../sources/research.js";
 import { address, escaped, fields, listSection, page, readRecord, tableSection } from "./record-text.js";
 
 const TITLE = "Content brief";
+const TERMS = "Terms that the ranking pages share";
+const UNANSWERED = "Questions that no ranking page answers";
+const OVERLAP = "Overlap with your own pages";
 
 export function briefArtifact(data: BriefData): Artifact {
   const { keyword, title, description, links } = data;
@@ -16,6 +20,7 @@ export function briefArtifact(data: BriefData): Artifact {
       Audience: data.audience,
       Intent: data.intent,
       Words: data.words,
+      Introduction: data.introduction ?? "",
     }),
     tableSection(
       "Outline",
@@ -23,6 +28,10 @@ export function briefArtifact(data: BriefData): Artifact {
       data.outline.map(({ heading, words, notes }) => [escaped(heading), words ?? "", escaped(notes)]),
     ),
     listSection("Keywords", data.keywords),
+    listSection(TERMS, data.terms ?? []),
+    listSection(UNANSWERED, data.unanswered ?? []),
+    listSection(OVERLAP, data.overlap ?? []),
+    listSection("Notes", data.notes ?? []),
     links
       ? tableSection(
           "Link targets",
@@ -31,7 +40,7 @@ export function briefArtifact(data: BriefData): Artifact {
         )
       : "",
   );
-  const frontMatter: Outline["frontMatter"] = { title, description, keyword };
+  const frontMatter: Outline["frontMatter"] = { title, description, slug: slug(keyword), keyword };
   return { ...documentOf(text, "brief.md"), data: { ...data, frontMatter } };
 }
 
@@ -56,6 +65,11 @@ export function parseBrief(text: string): BriefData {
       .map(({ heading = "", notes = "", words }) => ({ heading, notes, words: count(words) || undefined }))
       .filter(({ heading }) => heading),
     keywords: read.list("Keywords"),
+    introduction: read.field("Introduction"),
+    terms: read.list(TERMS),
+    unanswered: read.list(UNANSWERED),
+    overlap: read.list(OVERLAP),
+    notes: read.list("Notes"),
     links: links.length > 0 ? links : null,
   };
 }

@@ -4,21 +4,19 @@ import { comparable } from "../../../document/plain-text.js";
 import { factsOf, vouchedBy } from "../../../editing/facts.js";
 import { QuorateError } from "../../../errors.js";
 import { inputFile } from "../sources/input-file.js";
-import { closestPages, readPageList } from "../sources/page-list.js";
-import { type BriefData, recordOf } from "../sources/research.js";
-import { siteOf } from "../sources/site.js";
+import { readPageList } from "../sources/page-list.js";
 import { askLines, askResearch, keywordOf } from "./ask-research.js";
+import { briefMaterial, DEFAULT_WORDS, linkTargets, researchForBrief } from "./brief-research.js";
 import { briefArtifact, parseBrief } from "./brief-text.js";
-import { intentOf } from "./serp-text.js";
 
-const DEFAULT_WORDS = 1200;
 const WORDS_PER_SECTION = 220;
 /** With the title and the headings, this puts a first draft inside 1-2%. */
 const DENSITY = 0.011;
 const plan = z.object({
   title: z.string(),
   description: z.string(),
-  outline: z.array(z.object({ heading: z.string(), notes: z.string() })),
+  introduction: z.string().nullish(),
+  outline: z.array(z.object({ heading: z.string(), words: z.number().nullish(), notes: z.string() })),
 });
 type Plan = z.output<typeof plan>;
 
@@ -35,20 +33,11 @@ export const brief: RecordKind = {
 
   async produce(context) {
     const keyword = keywordOf(context);
-    const words = Number(context.inputs.words ?? DEFAULT_WORDS);
-    const serp = recordOf(context.records, "serp");
-    const researched = recordOf(context.records, "keywords")?.keywords.map((each) => each.keyword) ?? [];
-    const others = researched.filter((each) => comparable(each) !== comparable(keyword));
-    const known = {
-      keyword,
-      words,
-      audience: String(context.inputs.audience ?? ""),
-      intent: serp ? intentOf(serp) : "",
-      keywords: [keyword, ...others.slice(0, Math.min(Math.ceil(words / 100), 15))],
-    };
-    const data = material(context, known);
+    const known = researchForBrief(context);
+    const { words } = known;
+    const data = briefMaterial(context, known);
     const count = Math.min(Math.max(Math.round(words / WORDS_PER_SECTION), 3), 12);
-    const task = { task: "plan-article", data, view: { count, words }, outputTokens: 300 + count * 150 };
+    const task = { task: "plan-article", data, view: { count, words }, outputTokens: 500 + count * 180 };
     const offered = context.small
       ? await planInSteps(context, data, count)
       : await askResearch(context, task, { kind: "json", schema: plan });
@@ -66,52 +55,28 @@ export const brief: RecordKind = {
     const title = sourced(offered.title) || keyword.charAt(0).toUpperCase() + keyword.slice(1);
     const seen = new Set(["", comparable(title)]);
     const parts = offered.outline
-      .map(({ heading, notes }) => ({ heading: sourced(heading), notes: sourced(notes) }))
+      .map((part) => ({
+        heading: sourced(part.heading),
+        notes: sourced(part.notes),
+        share: Math.max(part.words ?? WORDS_PER_SECTION, 1),
+      }))
       .filter(({ heading }) => !seen.has(comparable(heading)) && seen.add(comparable(heading)));
-    const each = Math.round((words * 0.95) / parts.length / 5) * 5;
-    const uses = Math.max(Math.round(each * DENSITY), 1);
-    const cue = `Use the phrase "${keyword}" ${uses === 1 ? "once" : `${uses} times`}.`;
-    const outline = parts.map(({ heading, notes }) => ({ heading, notes: `${notes} ${cue}`.trim(), words: each }));
+    const opening = Math.min(words * 0.1, 120);
+    const shares = parts.reduce((sum, { share }) => sum + share, 0);
+    const outline = parts.map(({ heading, notes, share }) => {
+      const length = Math.round(((words - (context.small ? opening / 2 : opening)) * share) / shares / 5) * 5;
+      const uses = Math.max(Math.round(length * DENSITY), 1);
+      const cue = `Use the phrase "${keyword}" ${uses === 1 ? "once" : `${uses} times`}.`;
+      return { heading, notes: `${notes} ${cue}`.trim(), words: length };
+    });
+    const introduction = sourced(offered.introduction ?? "") || `Answer the search for "${keyword}" directly.`;
     const links = linkTargets(context, `${title} ${outline.map(({ heading }) => heading).join(" ")}`);
     const description = sourced(offered.description) || title;
-    return { artifact: briefArtifact({ kind: "brief", ...known, title, description, outline, links }) };
+    return { artifact: briefArtifact({ kind: "brief", ...known, title, description, introduction, outline, links }) };
   },
 
   parse: (text) => briefArtifact(parseBrief(text)),
 };
-
-function material(
-  context: RecordContext,
-  known: Pick<BriefData, "keyword" | "audience" | "intent" | "keywords">,
-): string {
-  const serp = recordOf(context.records, "serp");
-  const list = (label: string, items: string[] = []): string =>
-    items.length > 0 ? `${label}:\n${items.slice(0, context.small ? 4 : 20).join("\n")}` : "";
-  const notes = context.sources.filter(
-    ({ kind }) => kind === "brief" || kind === "answer" || (kind === "context" && !context.small),
-  );
-  const last = recordOf([context.previous?.data], "brief");
-  return [
-    `Keyword: ${known.keyword}`,
-    known.audience && `Audience: ${known.audience}`,
-    known.intent && `Search intent: ${known.intent}`,
-    list("Other keywords", known.keywords.slice(1)),
-    list("People also ask", serp?.questions),
-    context.small
-      ? ""
-      : list(
-          "What ranks",
-          serp?.results.map(({ title, snippet }) => `${title}: ${snippet}`),
-        ),
-    ...notes.map(({ name, text }) => `From the author (${name}):\n${text}`),
-    list(
-      "Your last outline",
-      last?.outline.map(({ heading }) => heading),
-    ),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
-}
 
 async function planInSteps(context: RecordContext, data: string, count: number): Promise<Plan> {
   const unlabelled = (line = ""): string => line.replace(/^(title|(meta )?description|heading|section)( \d+)?: /i, "");
@@ -120,20 +85,4 @@ async function planInSteps(context: RecordContext, data: string, count: number):
   const [description] = await askLines(context, { task: "article-description", data, view: { title } }, 1);
   const outline = headings.map((heading) => ({ heading: unlabelled(heading), notes: "" }));
   return { title, description: unlabelled(description), outline };
-}
-
-function linkTargets(context: RecordContext, outline: string): BriefData["links"] {
-  const file = inputFile(context, "pages");
-  const serp = recordOf(context.records, "serp");
-  if (!file && !serp) return null;
-  const pages = file ? closestPages(readPageList(file), keywordOf(context), outline, context.small ? 3 : 5) : [];
-  const seen = new Set([String(context.inputs.site ?? ""), ...pages.map(({ url }) => url)].map(siteOf));
-  const sources = (serp?.results ?? [])
-    .toSorted((a, b) => Number(b.intent === "informational") - Number(a.intent === "informational"))
-    .filter(({ url }) => !seen.has(siteOf(url)) && seen.add(siteOf(url)))
-    .slice(0, context.small ? 3 : 5);
-  return [
-    ...pages.map(({ title, url }) => ({ kind: "internal" as const, title, url })),
-    ...sources.map(({ title, url }) => ({ kind: "source" as const, title, url })),
-  ];
 }

@@ -119,13 +119,16 @@ async function searchedFor(context: RecordContext, seed: string): Promise<string
   return found;
 }
 
-/** The user's keyword; then by closeness to it, demand against difficulty, and whether anyone was seen to search. */
+/**
+ * The user's keyword; then by closeness to it, demand against difficulty, and whether anyone was seen to search.
+ * Volumes span orders of magnitude and difficulty does not, so a plain product would rank by volume alone.
+ */
 function byPromise(keywords: Keyword[], seed: string): Keyword[] {
   const topic = new Set(termsOf(seed));
   const rank = ({ keyword, volume, difficulty, origin }: Keyword): number[] => [
     Number(keyOf(keyword) === keyOf(seed)),
     Number(overlap(termsOf(keyword), topic) * 2 > topic.size),
-    volume === null ? -1 : volume * (1 - Math.min(difficulty ?? 50, 99) / 100),
+    volume === null ? -1 : Math.sqrt(volume) * (1 - Math.min(difficulty ?? 50, 99) / 100) ** 2,
     Number(origin === "observed"),
   ];
   return keywords

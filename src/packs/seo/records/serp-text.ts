@@ -14,6 +14,7 @@ export function serpArtifact(data: SerpData): Artifact {
     split: splitOf(own),
     allSearches: data.queries.length > 1 ? splitOf(data.results) : "",
     competitors: competitorsOf(data),
+    basis: `The intents are model-labelled from titles and snippets. ${data.pages?.length ? `Ranking pages read: ${data.pages.length}.` : "No page was opened."}`,
   };
   const text = page(
     `# ${TITLE}: ${escaped(data.keyword)}`,
@@ -25,7 +26,7 @@ export function serpArtifact(data: SerpData): Artifact {
       "Split over all searches": summary.allSearches,
       Competitors: summary.competitors.join(", ") || "none",
     }),
-    "The intents are model-labelled from titles and snippets. No page was opened.",
+    summary.basis,
     tableSection(
       "Results",
       ["Query", "Intent", "Title", "URL", "Snippet"],
@@ -37,6 +38,13 @@ export function serpArtifact(data: SerpData): Artifact {
         escaped(each.snippet),
       ]),
     ),
+    data.pages?.length
+      ? tableSection(
+          "Pages read",
+          ["Page", "Words", "Headings"],
+          data.pages.map(({ name, words, headings }) => [address(name), words, escaped(headings.join("; "))]),
+        )
+      : "",
     listSection("Features", data.features),
     listSection("People also ask", data.questions),
     listSection("Related searches", data.related),

@@ -1,11 +1,15 @@
 import { z } from "zod";
 import type { RecordContext, RecordKind } from "../../../agents/record-kind.js";
+import type { Source } from "../../../crew/crew.js";
 import { comparable } from "../../../document/plain-text.js";
 import { QuorateError } from "../../../errors.js";
 import { configuredSearch } from "../../../sources/search.js";
-import { readSavedSearches, type SearchResults } from "../../../sources/search-reply.js";
-import { inputFile } from "../sources/input-file.js";
+import type { SearchResults } from "../../../sources/search-reply.js";
+import { outlineOf } from "../sources/compare-pages.js";
+import { fetchRanking, wantsFetch } from "../sources/gather-ranking.js";
+import { type Ranking, rankingOf, rankingSources } from "../sources/ranking.js";
 import { INTENTS, type Intent, type RankedPage, recordOf, type SerpData } from "../sources/research.js";
+import { savedSearches, searchFor } from "../sources/saved-searches.js";
 import { siteOf } from "../sources/site.js";
 import { askResearch, keywordOf, searchesAsked } from "./ask-research.js";
 import { crossChecked, furtherQueries } from "./serp-queries.js";
@@ -16,6 +20,8 @@ type Unlabelled = Omit<RankedPage, "intent">;
 const FIRST_PAGE = 10;
 /** A small model labels one result a call, and reads every source again for each section that it writes. */
 const SMALL_PAGE = 5;
+/** How many characters of the ranking pages a strong model reads. */
+const PAGE_TEXT = 40_000;
 
 /** What ranks for the keyword. Results come from a search service or a saved reply; the model only labels them. */
 export const serp: RecordKind = {
@@ -40,24 +46,34 @@ export const serp: RecordKind = {
     for (const kind of searchesAsked(context)) await searchFurther(context, data, kind);
     const cited = data.results.slice(0, context.small ? SMALL_PAGE : 2 * FIRST_PAGE);
     const text = cited.map(({ title, url, snippet }) => `${title}\n${url}\n${snippet}`).join("\n\n");
-    return { artifact: serpArtifact(data), sources: text ? [{ name: "search results", kind: "search", text }] : [] };
+    const sources: Source[] = text ? [{ name: "search results", kind: "search", text }] : [];
+    const ranking = await withRankingPages(context, data);
+    if (ranking.pages.length > 0) sources.push(...rankingSources(ranking, context.small ? 0 : PAGE_TEXT));
+    return { artifact: serpArtifact(data), sources };
   },
 
   parse: (text) => serpArtifact(parseSerp(text)),
 };
 
-function savedSearches(given: Pick<RecordContext, "inputs" | "sources">): SearchResults[] {
-  const file = inputFile(given, "serp");
-  return file ? readSavedSearches(file.text, file.name) : [];
+/** The saved pages, and with `fetch` the rest of the keyword's own results. Notes them in the record. */
+async function withRankingPages(context: RecordContext, data: SerpData): Promise<Ranking> {
+  const results = data.results.filter(({ query }) => query === data.queries[0]);
+  const pages = [...rankingOf(context).pages];
+  if (wantsFetch(context.inputs) && !data.pages) {
+    const fetched = await context.once("ranking pages", (signal) =>
+      fetchRanking(results, pages, context.inputs, signal),
+    );
+    pages.push(...fetched.pages);
+    data.notes.push(...fetched.notes);
+  }
+  data.pages = pages.map(outlineOf);
+  return { pages, results, questions: data.questions };
 }
 
 async function firstSearch(context: RecordContext): Promise<SerpData> {
   const keyword = keywordOf(context);
   const saved = savedSearches(context);
-  const found =
-    saved.find(({ query }) => comparable(query) === comparable(keyword)) ??
-    saved[0] ??
-    (await liveSearch(context, keyword));
+  const found = searchFor(saved, keyword) ?? (await liveSearch(context, keyword));
   const query = found.query || keyword;
   const notes = saved.length > 0 ? [`The results come from a saved reply, ${context.inputs.serp}.`] : [];
   if (comparable(query) !== comparable(keyword)) notes.push(`That reply is for "${query}", not for "${keyword}".`);

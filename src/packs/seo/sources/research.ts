@@ -27,6 +27,8 @@ export interface SerpData {
   questions: string[];
   related: string[];
   notes: string[];
+  /** The ranking pages that were read. */
+  pages?: { name: string; words: number; headings: string[] }[];
 }
 
 export interface Keyword {
@@ -59,7 +61,15 @@ export interface BriefData {
   words: number;
   outline: { heading: string; notes: string; words?: number }[];
   keywords: string[];
-  /** Null when there was neither a page list nor a search to take them from. */
+  /** What the opening, which has no heading, should say. */
+  introduction?: string;
+  /** What the ranking pages share, and what people ask that none of them answers. */
+  terms?: string[];
+  unanswered?: string[];
+  /** The site's own pages that may compete with the article. */
+  overlap?: string[];
+  notes?: string[];
+  /** Null when there was neither a page list nor an authority to take them from. */
   links: { kind: "internal" | "source"; title: string; url: string }[] | null;
 }
 

@@ -4,3 +4,12 @@ import { getDomain } from "tldts";
 export function siteOf(url: string): string {
   return getDomain(url, { allowPrivateDomains: true }) ?? (URL.canParse(url) ? new URL(url).hostname : url);
 }
+
+/** The hosts in an input that lists them, with or without a scheme or a path. */
+export function listedIn(input: string | number = ""): string[] {
+  return String(input)
+    .toLowerCase()
+    .split(/[\s,;]+/)
+    .map((each) => each.replace(/^\w+:\/\/|^\*\.|\/.*$/g, ""))
+    .filter(Boolean);
+}
