@@ -25,8 +25,9 @@ export async function acceptStage(
   }
   const artifact = await artifactOf(session, version);
   const stage = stageOf(session, { stage: following });
-  // A record gives its own sources, more briefly than its readable form; only an outline is needed whole.
-  if (artifact.data === undefined || stage.outlineFrom === ledger.stage) {
+  // Other records give their own sources, more briefly than their readable form; only an outline is needed whole.
+  const isJson = session.crew.code.records[stageOf(session, ledger).record ?? ""]?.json;
+  if (artifact.data === undefined || isJson || stage.outlineFrom === ledger.stage) {
     const kind = stage.refines ? "input" : "stage";
     addSources(ledger, [storeSource(session, { name: ledger.stage, kind, text: mainText(artifact) })]);
   }
