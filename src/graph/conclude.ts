@@ -97,7 +97,7 @@ export async function askForReview(session: Session, ledger: Ledger, advice?: st
   const version = currentVersion(ledger);
   const preview = version ? previewOf(mainText(await artifactOf(session, version))) : "";
   const prompt = render(stageOf(session, ledger).pausePrompt, { iteration: ledger.iteration, preview });
-  return askPerson(session, ledger, "review", prompt, advice);
+  return askPerson(session, ledger, "review", prompt + (await approvalNotice(session, ledger)), advice);
 }
 
 /** Before any writing, a person at hand gets the analyst's questions, once. */

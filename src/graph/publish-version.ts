@@ -28,7 +28,7 @@ export async function publishVersion(session: Session, ledger: Ledger): Promise<
 
   const markers = new Set(markersToSettle(before).map(questionKey));
   for (const question of ledger.questions) {
-    if (question.kind === "proposal" && markers.has(questionKey(question))) question.answer ??= "yes";
+    if (question.kind === "proposal" && markers.has(questionKey(question))) question.answer ??= "accept";
   }
   // The panel read the proposals as part of the text, so its review holds for the settled version.
   const { gate, judged, ballots, selfCheck, sums, supports, scoresIfAccepted } = approved;

@@ -5,11 +5,27 @@ import { withHistory, withoutHistory } from "../../src/report/history-table.js";
 const TITLE = "Refinement History";
 const ledger = {
   stage: "plan",
-  versions: [{ id: "v1", iteration: 0 }],
+  versions: [
+    { id: "v1", iteration: 0, changes: [{ description: "Not of this iteration." }] },
+    {
+      id: "v2",
+      parent: "v1",
+      iteration: 1,
+      changes: [{ description: "Split task 4." }, { description: "Split task 4. Sized a|b." }],
+    },
+  ],
   rounds: [
     { stage: "earlier", iteration: 1, scores: { overall: 1 }, changes: 9 },
     { stage: "plan", iteration: 0, scores: { overall: 70 }, changes: 0 },
-    { stage: "plan", iteration: 1, scores: { overall: 60 }, changes: 2, exit: "regression", rolledBackTo: "v1" },
+    {
+      stage: "plan",
+      iteration: 1,
+      version: "v2",
+      scores: { overall: 60 },
+      changes: 2,
+      exit: "regression",
+      rolledBackTo: "v1",
+    },
   ],
   outcome: { reason: "regression" },
 } as unknown as Ledger;
@@ -23,7 +39,7 @@ it("lists the stage's iterations in the document's line ends", () => {
     "| Iteration | Score | Changes | Exit reason |",
     "|---|---|---|---|",
     "| 0 | 70 | input | - |",
-    "| 1 | 60 | 2 | regression; returned to iteration 0 |",
+    "| 1 | 60 | Split task 4; Sized a\\|b | regression; returned to iteration 0 |",
     "",
   ]);
 });

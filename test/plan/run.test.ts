@@ -49,8 +49,8 @@ describe("exits", () => {
 | Iteration | Score | Changes | Exit reason |
 |---|---|---|---|
 | 0 | 70 | input | - |
-| 1 | 85 | 1 | - |
-| 2 | 84 | 1 | regression; returned to iteration 1 |
+| 1 | 85 | Edited | - |
+| 2 | 84 | Edited | regression; returned to iteration 1 |
 `);
   });
 
@@ -79,7 +79,7 @@ it("replaces an earlier table, which is neither scored nor shown to a model", as
   expect(readFileSync(result.output ?? "", "utf8").match(/^(\| \d|## Ref).*/gm)).toEqual([
     "## Refinement History",
     "| 0 | 74 | input | - |",
-    "| 1 | 95 | 1 | quality_threshold |",
+    "| 1 | 95 | Edited | quality_threshold |",
   ]);
 });
 

@@ -23,8 +23,8 @@ describe("from a keyword to an article", () => {
     ]);
     expect(calls("write")).toHaveLength(3);
     expect(calls("review").map(({ agent, items }) => [agent, items.length])).toEqual([
-      ["writer", 11],
-      ["editor", 15],
+      ["writer", 20],
+      ["editor", 24],
     ]);
     expect(result).toMatchObject({ status: "waiting", pending: { required: true }, measures: { internalLinks: 3 } });
     expect(has("tea.md")).toBe(false);
@@ -36,7 +36,7 @@ describe("from a keyword to an article", () => {
 
     expect(await resume({ type: "approve" })).toMatchObject({ status: "accepted", exitReason: "approved" });
     expect(read("tea.md")).toMatch(
-      /^---\ntitle: Loose green tea at home\ndescription: Brew it well.\nkeyword: loose green tea\n---/,
+      /^---\ntitle: Loose green tea at home\ndescription: Brew it well.\nslug: loose-green-tea\nkeyword: loose green tea\ndate: \d{4}-\d\d-\d\d\n---/,
     );
     expect(read("tea.md")).toContain("[tea pots](https://shop.example/tea-pots)");
     expect(has("tea.draft.md")).toBe(false);
@@ -87,7 +87,7 @@ describe("from a keyword to an article", () => {
     const script = { "editor.review": { yes: true, quote: OPENING, addressed: "no", feedback } };
     const { result, read } = await runSeo(script, { from: "write", input: "in.md" }, { "in.md": `# Tea\n\n${BODY}\n` });
     expect(result).toMatchObject({ status: "waiting", measures: { lengthOffTarget: 0 } });
-    expect(read("tea.review.md")).toMatch(/REVISE\n.*PASS\n.*1 CRITICAL, 0 HIGH, 2 MEDIUM/);
+    expect(read("tea.review.md")).toMatch(/REVISE\n.*PASS\n.*1 CRITICAL, 1 HIGH, 2 MEDIUM/);
     expect(read("tea.review.md")).toContain("Give sources to cite with --context FILE. (externalLinks)");
     expect(read("tea.review.md")).toContain("### CRITICAL (1)\n\n- tea: Drop the health promise. (editor)");
   });

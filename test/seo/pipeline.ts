@@ -64,7 +64,8 @@ export const PASSING: Script = {
 /** Runs a crew against a model server on loopback, in a folder of its own. `files` are named by `set` and `input`. */
 export async function runSeo(script: Script, options: Partial<RunOptions> = {}, files: Record<string, string> = {}) {
   const folder = scratch(files);
-  const inFolder = (value) => (value in files ? join(folder, value) : value);
+  const inFolder = (value) =>
+    Object.keys(files).some((name) => name === value || name.startsWith(`${value}/`)) ? join(folder, value) : value;
   const server = await crewServer({ ...PASSING, ...script });
   const set = Object.entries({ keyword: KEYWORD, ...options.set }).map(([name, value]) => [name, inFolder(value)]);
   const gates = [];

@@ -141,7 +141,7 @@ describe("the brief stage", () => {
     const { result, read } = await runSeo({ "plan-article": plans }, options, files);
     expect(result).toMatchObject({
       status: "accepted",
-      measures: { briefSections: 3, briefLength: 1200, briefLinks: 8 },
+      measures: { briefSections: 3, briefLength: 1200, briefLinks: 3 },
     });
     expect(read("tea.md")).toContain("Say how.");
     expect(read("tea.md")).not.toContain("87%");

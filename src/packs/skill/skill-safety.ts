@@ -5,7 +5,10 @@ const KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----|\b(?:AKIA[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\w{30,255}|sk-[\w-]{20,255}|[sr]k_live_\w{16,255}|xox[abprs]-[\w-]{10,255}|AIza[\w-]{35})/g;
 const ASSIGNED =
   /(?:(?:api[_-]?key|secret(?:[_-](?:access[_-])?key)?|token|password|passwd)["']? {0,3}[:=] {0,3}["']?|Bearer )([\w+/=!@#%-]{12,255})(?![\w(.[])|:\/\/[\w.-]{1,64}:([^\s@/$<{]{6,128})@/gi;
-const STAND_IN = /example|your|xxxx|placeholder|changeme|dummy|sample|redacted|fake|12345678/i;
+/** A word, a count, the alphabet or one repeated character, which no generated key holds. */
+const STAND_IN =
+  /example|your|xxxx|placeholder|change[_-]?me|replace|insert|paste|goes[_-]?here|dummy|sample|redacted|fake|123456|abcdefg|abc123|(.)\1{7}/i;
+const KEY_BODY = /[A-Za-z\d+/]{20}/;
 
 const HAZARDS: { pattern: RegExp; message: string }[] = [
   {
@@ -30,7 +33,7 @@ const HAZARD_COST = 50;
 /** How many lines hold a credential. The messages do not repeat it, since they reach logs. */
 export const skillSecrets: Measure = (subject) => {
   const findings = linesOf(subject)
-    .filter(({ line }) => holdsSecret(line.text))
+    .filter(({ isSecret }) => isSecret)
     .map(
       ({ line, file, block }): Finding => ({
         line: line.number,
@@ -45,24 +48,29 @@ export const skillSecrets: Measure = (subject) => {
 /** 100, less 50 for each download piped into a shell and each destructive command; 0 with a secret. */
 export const skillSafety: Measure = (subject) => {
   const lines = linesOf(subject);
-  const findings = lines.flatMap(({ line, file, block }, index): Finding[] => {
+  const findings = lines.flatMap(({ line, file, block, isSecret }, index): Finding[] => {
     const text = line.text.endsWith("\\") ? line.text.slice(0, -1) + (lines[index + 1]?.line.text ?? "") : line.text;
     const hazard = HAZARDS.find(({ pattern }) => {
       const at = text.search(pattern);
       return at >= 0 && at < line.text.length && !FORBIDS.test(text.slice(Math.max(0, at - 80), at));
     });
     if (!hazard) return [];
-    const quote = holdsSecret(line.text) ? undefined : line.text;
+    const quote = isSecret ? undefined : line.text;
     // Its parts may go, but the line is to be fixed, not deleted.
     const remove = [`\`${block}\``, ...line.text.split(" ")];
     return [{ line: line.number, file, message: hazard.message, quote, remove }];
   });
-  const leaks = lines.some(({ line }) => holdsSecret(line.text));
+  const leaks = lines.some(({ isSecret }) => isSecret);
   return { value: leaks ? 0 : Math.max(0, 100 - HAZARD_COST * findings.length), findings };
 };
 
-function holdsSecret(text: string): boolean {
-  const keys = [...text.matchAll(KEY)].map(([key]) => key);
+/** A private key's first line counts unless what follows it is a stand-in, such as "...". */
+function holdsSecret(text: string, next: string): boolean {
+  const keys = [...text.matchAll(KEY)].flatMap(({ 0: key, index }) => {
+    if (!key.startsWith("-----")) return key;
+    const body = text.slice(index + key.length).replace(/^(?:\\n|["'\s])+/, "") || next;
+    return body === "" || body.startsWith("Proc-Type") ? "private key" : (KEY_BODY.exec(body)?.[0] ?? []);
+  });
   const assigned = [...text.matchAll(ASSIGNED)].map(([, value, password]) => value ?? password ?? "");
   const random = (value: string): boolean =>
     /\d/.test(value) && /[a-z]/i.test(value) && !/^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
@@ -72,14 +80,14 @@ function holdsSecret(text: string): boolean {
 }
 
 /** `block` is the first line of the code block that a line is in: the guards know a block by it. */
-function linesOf({ sections }: Subject): { line: Line; file: string; block: string }[] {
+function linesOf({ sections }: Subject): { line: Line; file: string; block: string; isSecret: boolean }[] {
   return sections.flatMap(({ lines, file }) => {
     let block = "";
     return lines
       .filter((line) => line.text !== "")
-      .map((line) => {
+      .map((line, at, all) => {
         block = line.kind === "code" ? block || line.text : "";
-        return { line, file, block };
+        return { line, file, block, isSecret: holdsSecret(line.text, all[at + 1]?.text ?? "") };
       });
   });
 }

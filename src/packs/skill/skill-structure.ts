@@ -17,7 +17,7 @@ export function structureFaults({ artifact, sections }: Subject): Finding[] {
     const message = `${artifact.main} must open with front matter: a line "---", the fields name and description, and a line "---".`;
     findings.push({ line: 1, message });
   } else if (error) {
-    const message = `The front matter is not valid YAML: ${error.message}. Put a value that holds ": " in quotes.`;
+    const message = `The front matter is not valid YAML: ${error.message}. Put the value in quotes if it holds ": " or opens with a bracket or another mark.`;
     findings.push({ line: error.line, message, section: "front-matter" });
   }
   const body = bodyOf({ artifact, sections });

@@ -8,6 +8,7 @@ import { readPageList } from "../sources/page-list.js";
 import { askLines, askResearch, keywordOf } from "./ask-research.js";
 import { briefMaterial, DEFAULT_WORDS, linkTargets, researchForBrief } from "./brief-research.js";
 import { briefArtifact, parseBrief } from "./brief-text.js";
+import { briefSchema } from "./schemas.js";
 
 const WORDS_PER_SECTION = 220;
 /** With the title and the headings, this puts a first draft inside 1-2%. */
@@ -22,6 +23,8 @@ type Plan = z.output<typeof plan>;
 
 /** What to write. The model plans the outline; the length, keywords and links come from the inputs and the research. */
 export const brief: RecordKind = {
+  schema: briefSchema,
+
   async check(given) {
     const words = Number(given.inputs.words ?? DEFAULT_WORDS);
     if (!Number.isInteger(words) || words < 100 || words > 10_000) {

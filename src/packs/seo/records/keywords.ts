@@ -10,12 +10,15 @@ import { keywordOf, searchesAsked } from "./ask-research.js";
 import { clustered } from "./keyword-clusters.js";
 import { type Candidate, completed, suggestKeywords } from "./keyword-suggestions.js";
 import { keywordArtifact, parseKeywords } from "./keyword-text.js";
+import { keywordsSchema } from "./schemas.js";
 
 /** How much of an export a model sees. */
 const FROM_EXPORT = 100;
 
 /** Keywords in clusters, each with an intent and a funnel stage. A model may suggest keywords, but never a figure. */
 export const keywords: RecordKind = {
+  schema: keywordsSchema,
+
   async check(given) {
     await exportOf(given);
   },

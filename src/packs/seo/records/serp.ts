@@ -12,6 +12,7 @@ import { INTENTS, type Intent, type RankedPage, recordOf, type SerpData } from "
 import { savedSearches, searchFor } from "../sources/saved-searches.js";
 import { siteOf } from "../sources/site.js";
 import { askResearch, keywordOf, searchesAsked } from "./ask-research.js";
+import { serpSchema } from "./schemas.js";
 import { crossChecked, furtherQueries } from "./serp-queries.js";
 import { parseSerp, serpArtifact } from "./serp-text.js";
 
@@ -25,6 +26,8 @@ const PAGE_TEXT = 40_000;
 
 /** What ranks for the keyword. Results come from a search service or a saved reply; the model only labels them. */
 export const serp: RecordKind = {
+  schema: serpSchema,
+
   async check(given) {
     if (!comparable(keywordOf(given))) {
       throw new QuorateError("invalid_option", "The keyword needs a word in it: --set keyword=TEXT.");
@@ -66,7 +69,7 @@ async function withRankingPages(context: RecordContext, data: SerpData): Promise
     pages.push(...fetched.pages);
     data.notes.push(...fetched.notes);
   }
-  data.pages = pages.map(outlineOf);
+  if (pages.length > 0 || wantsFetch(context.inputs)) data.pages = pages.map(outlineOf);
   return { pages, results, questions: data.questions };
 }
 

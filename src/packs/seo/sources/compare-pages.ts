@@ -10,10 +10,10 @@ const MOST_TERMS = 30;
 const EVERYDAY = new Set(
   `about add after again all almost also always another any around as away back bad because been before being best better
    between big both but come could day days done down each easy either else enough even ever every few find first get give
-   go goes good got great guide had has have he help her here him his if into just keep know last least leave less let like
+   go goes good got great guide had half has have he help her here him his if into just keep know last least leave less let like
    little long look lot made make many may me might more most much must need never new next no not nothing now off often
    once one only other out over own part people per put rather really right same say see she should simple since so some
-   start still such sure take than their them then there these they thing think those three through time too try two under
+   start still such sure take than their them then there these they thing think those three through time too try turn two under
    until up us use used using usual usually very want was way well were while whole will without work would yes yet`
     .split(/\s+/)
     .map(stem),
@@ -32,7 +32,9 @@ export function sharedTerms(pages: readonly RankingPage[], keyword: string): str
   const topic = new Set(termsOf(keyword));
   const found = new Map<string, { term: string; pages: Set<RankingPage>; uses: number }>();
   for (const page of pages) {
-    for (const words of passagesOfPage(page.text).flatMap(({ text }) => text.split(/[.,!?;:()]/).map(wordsOf))) {
+    // A link's words name another page, and are no part of the subject.
+    const unlinked = page.text.replace(/\[[^[\]]{0,200}\]\([^()]{0,2000}\)/g, ",");
+    for (const words of passagesOfPage(unlinked).flatMap(({ text }) => text.split(/[.,!?;:()]/).map(wordsOf))) {
       const telling = words.map((word) => (isTelling(word) && !topic.has(stem(word)) ? word : ""));
       for (const [at, word] of telling.entries()) {
         if (!word) continue;

@@ -50,7 +50,8 @@ export async function fetchRanking(
     import("./read-page.js"),
     import("./site.js"),
   ]);
-  const fetchPage = pageFetcher({ allowHosts: listedIn(inputs.allowHosts), signal });
+  // No input can allow a private host, since whoever starts a run through a server gives the inputs.
+  const fetchPage = pageFetcher({ allowHosts: listedIn(process.env.QUORATE_FETCH_ALLOW_HOSTS), signal });
   const urls = results
     .slice(0, FIRST_PAGE)
     .map(({ url }) => url)

@@ -16,5 +16,5 @@ export async function addressesOf(
   const addresses = await lookup(url.hostname.replace(/^\[|\]$/g, ""), { all: true });
   const isAllowed = allowHosts.includes(url.host) || allowHosts.includes(url.hostname);
   if (isAllowed || addresses.every(({ address }) => isPublicAddress(address))) return addresses;
-  throw new Error(`${url.host} is a private address; to allow it, give --set allowHosts=${url.host}`);
+  throw new Error(`${url.host} is a private address; to allow it, set QUORATE_FETCH_ALLOW_HOSTS=${url.host}`);
 }

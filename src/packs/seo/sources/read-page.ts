@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { Readability } from "@mozilla/readability";
+import { parseHTML } from "linkedom";
 import { readText, type Warn } from "../../../document/decode.js";
 import { htmlToMarkdown } from "../../../document/html-to-markdown.js";
 import { isFolder, listFiles } from "../../../document/list-files.js";
@@ -7,18 +7,6 @@ import { countWords } from "../../../document/plain-text.js";
 import { trimMarkup } from "../../../document/trim-markup.js";
 import { messageOf, QuorateError } from "../../../errors.js";
 import type { RankingPage } from "./ranking.js";
-
-// The package's own types describe it under another name.
-const domino: { createDocument(html: string, force: true): Document } = createRequire(import.meta.url)(
-  "@mixmark-io/domino",
-);
-
-/** Readability iterates over the lists that it queries, and Domino's can only be indexed. */
-class DominoReadability extends Readability {
-  _getAllNodesWithTag(node: Element, tags: string[]): Element[] {
-    return Array.from(node.querySelectorAll(tags.join(",")));
-  }
-}
 
 const MOST_PAGES = 20;
 const FEWEST_WORDS = 30;
@@ -29,10 +17,10 @@ export function readPage(html: string, name: string): RankingPage {
     html,
   );
   const address = /^https?:/.test(name) ? name : canonical?.[1];
-  const page = domino.createDocument(trimMarkup(html, name), true);
-  // Readability resolves links against these, which Domino does not implement.
-  for (const key of ["baseURI", "documentURI"]) Object.defineProperty(page, key, { value: address });
-  const article = new DominoReadability(page).parse();
+  const markup = trimMarkup(html, name);
+  // Unlike a browser, this parser supplies no <body> where a page leaves it out.
+  const { document } = parseHTML(/<body\b/i.test(markup) ? markup : `<html><body>${markup}</body></html>`);
+  const article = new Readability(document).parse();
   const body = htmlToMarkdown(article?.content ?? "", name).replace(/!\[[^[\]]{0,500}\]\([^()]*\)/g, "");
   if (countWords(body) < FEWEST_WORDS) throw new Error("it holds no article, or shows one only through scripts");
   const text = article?.title ? `# ${article.title}\n\n${body}` : body;

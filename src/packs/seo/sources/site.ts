@@ -5,7 +5,7 @@ export function siteOf(url: string): string {
   return getDomain(url, { allowPrivateDomains: true }) ?? (URL.canParse(url) ? new URL(url).hostname : url);
 }
 
-/** The hosts in an input that lists them, with or without a scheme or a path. */
+/** The hosts in a setting that lists them, with or without a scheme or a path. */
 export function listedIn(input: string | number = ""): string[] {
   return String(input)
     .toLowerCase()
