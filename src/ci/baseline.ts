@@ -26,18 +26,18 @@ export class Baseline {
   }
 
   /**
-   * Calls `use` with a temporary copy of the file as it was, or gives undefined for a new one. With `main`, the
+   * Calls `use` with a temporary copy of the file or folder as it was, or gives undefined for a new one. With `main`, the
    * copy is of the whole folder that has that main file.
    */
   async withCopy<T>(path: string, main: string | undefined, use: (copy: string) => Promise<T>): Promise<T | undefined> {
     const file = realpathSync(main && statSync(path).isDirectory() ? join(path, main) : path);
-    const now = relative(this.top, file).replaceAll(sep, "/");
-    if (now.startsWith("../")) throw new QuorateError("invalid_input", `${path} is outside this git repository.`);
+    const now = relative(this.top, file).replaceAll(sep, "/") || ".";
+    if (now.split("/")[0] === "..") throw new QuorateError("invalid_input", `${path} is outside this git repository.`);
     const then = this.moved.get(now) ?? now;
     const listing = git(this.top, "ls-tree", "-r", "-z", this.commit, "--", main ? posix.dirname(then) : then);
     // Plain files only: links and submodules have other modes.
     const entries = [...String(listing).matchAll(/100(\d{3}) blob (\w+)\t([^\0]+)\0/g)];
-    if (!entries.some(([, , , name]) => name === then)) return undefined;
+    if (!entries.some(([, , , name]) => !main || name === then)) return undefined;
     const folder = mkdtempSync(join(tmpdir(), "quorate-baseline-"));
     const copyOf = (name: string): string => join(folder, basename(this.top), name);
     try {

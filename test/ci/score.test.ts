@@ -81,6 +81,15 @@ test("--baseline compares a folder with the whole earlier folder", async () => {
   expect((await score(...args)).json().passed).toBe(false);
 });
 
+test("--baseline compares a document that is split over a folder", async () => {
+  const parts = { "pid/index.md": "# Plan\n\n- [Goals](goals.md)\n", "pid/goals.md": "# Goals\n\nHalve the wait.\n" };
+  const { commit, score, write } = repository(parts);
+  commit();
+  expect((await score("pid", "--baseline", "HEAD")).stdout).toMatch(/^pid is no worse/);
+  write("pid/goals.md", "# Goals\n\nTBD\n");
+  expect((await score("pid", "--baseline", "HEAD")).stdout).toMatch(/^pid is worse/);
+});
+
 test("an annotation cannot be broken by its text", () => {
   expect(
     workflowCommand({ level: "error", file: "a,b.md", line: 3, title: "x: y", message: "5%\n::error::no" }),

@@ -108,3 +108,13 @@ test("a cancelled call stops its run, which can be resumed", async () => {
   const [{ runId }] = (await call("runs", {})).runs;
   await until(async () => expect(await call("resume", { runId })).toMatchObject({ status: "accepted" }));
 });
+
+test("when its client goes, it stops the run under way and leaves it resumable", async () => {
+  const folder = await notes(["alpha"]);
+  const { client, call } = await connect(folder, "--crew", "crew.yaml");
+  folder.holdMidway();
+  const running = call("run", { crew: "notes", file: "in/alpha.md" }).catch(() => "closed");
+  await until(() => expect(folder.model.held).toHaveLength(1));
+  await Promise.all([client.close(), running]);
+  expect((await quorate(["runs", "--json"], folder)).json()).toMatchObject([{ exitReason: "cancelled" }]);
+});
