@@ -1,4 +1,5 @@
 import type { Status } from "../ledger/types.js";
+import { describeAttempt } from "../report/describe-attempt.js";
 import { describeRequest } from "../report/describe-request.js";
 import { describeProposal } from "../report/for-the-author.js";
 import { plural } from "../report/plural.js";
@@ -58,6 +59,11 @@ export function summary(raw: RunResult, options: { store?: string; gone?: boolea
     block(style.red("Conflicts"), result.conflicts.map(describeConflict)),
     scoresBlock(result),
     block("Missed thresholds", (pending?.missed ?? []).map(checkLine)),
+    pending?.reason === "gate_escalation" &&
+      block(
+        "Attempts at the gate",
+        pending.attempts.map(describeAttempt).filter((text) => !changes.some((change) => change.endsWith(text))),
+      ),
     (options.whole || status === "waiting") && block("Changes to review", changes, most),
     block(
       "Why it might be turned down",

@@ -80,7 +80,7 @@ export function readInputs(
     if (type === "url" && !(URL.canParse(url) && /^https?:/.test(url)))
       refuse(`The input ${name} must be a URL, not “${value}”.`);
     if (type === "file") files.push({ name, kind: "file", text: readDataFile(value, warn) });
-    inputs[name] = { text: value, number: Number(value), url, file: basename(value) }[type];
+    inputs[name] = { text: value, number: Number(value), url, file: basename(value), folder: value }[type];
   }
   return { inputs, files };
 }

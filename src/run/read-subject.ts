@@ -5,6 +5,7 @@ import { mainText } from "../document/artifact.js";
 import { sectionsOf } from "../document/sections.js";
 import { QuorateError } from "../errors.js";
 import { mapRequirements } from "../evaluation/requirements.js";
+import { gatherSources } from "./gather.js";
 import { readInput, readInputs, readSources, withTemplate } from "./material.js";
 import type { Material, ScoreOptions } from "./options.js";
 import { addWarning } from "./warnings.js";
@@ -29,6 +30,7 @@ export async function readSubject(
     : { stage: last, guidance: undefined };
   const { artifact } = await readInput(input, stage, warn);
   const { inputs, files } = readInputs(crew.definition, options.set ?? {}, [name], warn);
+  files.push(...(await gatherSources([stage], { inputs, sources: files, warn, signal: options.signal })));
   const [text, sections] = [mainText(artifact), sectionsOf(artifact)];
   const subject: Subject = {
     text,
