@@ -14,7 +14,7 @@ const headers = z.record(z.string(), z.string()).optional();
 const action = z.enum(["accept", "stop", "ask", "reject"]);
 
 const input = z.strictObject({
-  type: z.enum(["text", "number", "url", "file"]).default("text"),
+  type: z.enum(["text", "number", "url", "file", "folder"]).default("text"),
   description: z.string().default(""),
   /** True, or the stages that cannot run without it. */
   required: z.union([z.boolean(), z.array(z.string())]).default(false),

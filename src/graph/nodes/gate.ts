@@ -14,6 +14,7 @@ import {
 import { computeScores } from "../../evaluation/scores.js";
 import type { Attempt, Ballot, Fault, Ledger, PendingDraft } from "../../ledger/types.js";
 import { lineage } from "../../ledger/versions.js";
+import { describeAttempt } from "../../report/describe-attempt.js";
 import { plural } from "../../report/plural.js";
 import { editsWhole } from "../../run/editing-mode.js";
 import { assessArtifact, type Examined, recordFindings, recordMeasures, recordScores } from "../../run/examine.js";
@@ -56,6 +57,9 @@ export async function gateNode(session: Session, ledger: Ledger): Promise<NodeOu
     next: retry ? "retry" : passed || given || isAnotherLeft(ledger) ? "continue" : "escalate",
     strategies: retry && !passed ? strategiesFor(stage, ledger.attempt + 1, checks).map((step) => step.name) : [],
   });
+
+  if (stage.artifact === "record" && !given)
+    for (const change of version.changes) change.description = describeAttempt(record);
 
   ledger.attempt = retry ? ledger.attempt + 1 : 0;
   if (!retry) ledger.refusals = [];
