@@ -32,7 +32,9 @@ export class Workspace {
   ): Material {
     const inputs = Object.entries(set).map(([name, value]): [string, Inputs[string]] => [
       name,
-      definition.inputs[name]?.type === "file" && value ? this.path(String(value).trim()) : value,
+      ["file", "folder"].includes(definition.inputs[name]?.type ?? "") && value
+        ? this.path(String(value).trim())
+        : value,
     ]);
     return {
       brief,
