@@ -106,6 +106,8 @@ async function inputsOf(form: FormData, { definition }: Crew, { save }: Uploads)
   for (const [name, { type }] of Object.entries(definition.inputs)) {
     const [[file], text] = [filesOf(form, `set.${name}`), textOf(form, `set.${name}`).trim()];
     if (type === "file" && text) throw new QuorateError("invalid_option", `The input ${name} must be uploaded.`);
+    if (type === "folder" && text)
+      throw new QuorateError("invalid_option", `The input ${name} is a folder, which only the command can give.`);
     if (type === "file" && file) set[name] = await save(file);
     else if (text) set[name] = (type === "number" && parseAmount(text)) || text;
   }

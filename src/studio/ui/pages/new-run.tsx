@@ -74,7 +74,7 @@ export function NewRun(): VNode {
           <FileField title="Or upload a folder" hint="With all its files" takes="folder" {...upload("folder")} />
         )}
         {Object.entries(crew.inputs).map(([name, { type, required, description, default: preset }]) =>
-          type === "file" ? (
+          type === "folder" ? null : type === "file" ? (
             <FileField key={name} title={label(name)} hint={plain(description ?? "")} {...upload(`set.${name}`)} />
           ) : (
             <label key={name}>
