@@ -9,6 +9,7 @@ export interface DecisionFlags {
   revise?: string;
   section?: string;
   answer?: Record<string, string>;
+  reword?: Record<string, string>;
   undo?: string[];
   choose?: string;
   edit?: string;
@@ -27,6 +28,7 @@ export function decisionFlags(command: Command): void {
     .option("--revise <text>", "feedback for the writer; must:, should: and could: set a priority")
     .option("--section <id>", "the section that --revise concerns")
     .option("--answer <id=text...>", "answer a question; also unknown, n/a, and for a proposal accept or drop", pairs)
+    .option("--reword <id=text...>", "your own words for the whole sentence that takes an --answer", pairs)
     .option("--undo <change>", "take back one change, by its id (repeatable)", repeated)
     .option("--choose <version>", "go on with this candidate, where the panel chose none")
     .option("--edit <path>", "go on from a file or folder that you edited")
@@ -46,6 +48,7 @@ export async function takeDecision<Flags extends DecisionFlags & StoreFlags>(
     revise,
     section,
     answer,
+    reword,
     undo,
     choose,
     edit,
@@ -61,12 +64,13 @@ export async function takeDecision<Flags extends DecisionFlags & StoreFlags>(
   }
   if (choose && verdict && verdict !== "approve" && verdict !== "revise")
     refuse(`--choose goes alone, or with --approve or --revise; not with --${verdict}.`);
+  if (reword && !answer) refuse("--reword goes with --answer.");
   if (section !== undefined && revise === undefined) refuse("--section goes with --revise.");
   if (at !== undefined && !verdict && !answer && !undo && !choose)
     refuse("--at goes with a decision, such as --approve.");
   if ((revise ?? restart)?.trim() === "") refuse(`--${verdict} needs some text.`);
 
-  const shared = { at, answers: answer, undo, choose };
+  const shared = { at, answers: answer, wording: reword, undo, choose };
   const decide = async (): Promise<Decision | undefined> => {
     if (approve) return { type: "approve", ...shared };
     if (revise) return { ...revision(revise, section), ...shared };

@@ -2,12 +2,14 @@ import { basename } from "node:path";
 import { isCancel, multiselect, select, text } from "@clack/prompts";
 import { messageOf } from "../errors.js";
 import type { Decision } from "../ledger/types.js";
+import { describeProposal } from "../report/for-the-author.js";
 import { plural } from "../report/plural.js";
 import type { OpenQuestion, Pending, RunResult } from "../report/result.js";
 import type { StoreOption } from "../run/options.js";
 import { revision } from "./decision-flags.js";
 import { editDecision, editedOutputs } from "./edit-decision.js";
 import { oneLine } from "./layout.js";
+import { confirmAnswers } from "./review-answers.js";
 import { changedLines, reviewSheet } from "./review-sheet.js";
 import { printable, printNote, printProblem } from "./terminal.js";
 
@@ -15,6 +17,8 @@ interface Review extends StoreOption {
   result: RunResult;
   pending: Pending;
   diff: string;
+  /** Answers that the person backed out of, which are offered again. */
+  typed?: Record<string, string>;
   io: { output: NodeJS.WriteStream; signal: AbortSignal };
 }
 
@@ -74,7 +78,7 @@ function choicesOf(review: Review): Choice[] {
     },
     opening && { label: "Skip the questions", hint: "start writing", choose: () => ({ type: "continue" }) },
     { label: "Give feedback", hint: "the writer revises", choose: () => feedback(review) },
-    drafted && { label: "Approve", hint: "accept this version", choose: () => ({ type: "approve" }) },
+    drafted && !opening && { label: "Approve", hint: "accept this version", choose: () => confirm(review, {}) },
     drafted && { label: "Read the whole draft", harmless: true, choose: show(result.text) },
     diff !== "" && { label: "Read the whole diff", harmless: true, choose: show(diff) },
     diff !== "" && pending.changes.length > 0 && { label: "Undo some changes", choose: () => undo(review) },
@@ -109,13 +113,22 @@ async function answer(review: Review): Promise<Decision | undefined> {
   const answers: Record<string, string> = {};
   const { questions } = review.pending;
   for (const [index, question] of questions.entries()) {
-    const label = `(${index + 1}/${questions.length}) ${question.kind === "proposal" ? "Proposed: " : ""}${question.text}`;
-    const said = await ask(review, label, hint(question));
+    const label = `(${index + 1}/${questions.length}) ${question.kind === "proposal" ? describeProposal(question) : question.text}`;
+    const typed = review.typed?.[question.id];
+    const said = await ask(review, label, typed ?? hint(question), typed);
     // Escape skips the rest, and keeps what was typed so far.
     if (said === undefined) break;
     if (said) answers[question.id] = said;
   }
-  return Object.keys(answers).length > 0 && !review.io.signal.aborted ? { type: "answer", answers } : undefined;
+  if (Object.keys(answers).length === 0 || review.io.signal.aborted) return undefined;
+  const { reason, version } = review.pending;
+  return reason === "questions" || !version ? { type: "answer", answers } : confirm(review, answers);
+}
+
+async function confirm(review: Review, answers: Record<string, string>): Promise<Decision | undefined> {
+  const decision = await confirmAnswers({ ...review, runId: review.result.runId }, answers);
+  review.typed = { ...review.typed, ...answers };
+  return decision;
 }
 
 async function undo({ pending, io }: Review): Promise<Decision | undefined> {

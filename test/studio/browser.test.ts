@@ -1,36 +1,20 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { getRun, listRuns } from "../../src/report/inspect.js";
 import { quorate } from "../support/cli.js";
 import { PID_WITHOUT_MARKET } from "../support/documents.js";
-import { chromiumPath, launchChromium } from "./chromium.js";
+import { chromiumPath } from "./chromium.js";
 import { ADDED, openStudio, QUESTION, waitingScript } from "./studio.js";
+import { useBrowser } from "./visit.js";
 
 if (!chromiumPath) {
   process.stderr.write("Skipped the studio's browser tests: no Chromium is on PATH or in QUORATE_TEST_CHROMIUM.\n");
 }
 
 describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser?.close());
-
-  async function visit(url, options = {}) {
-    const page = await browser.newPage(options);
-    onTestFinished(() => page.close());
-    page.setDefaultTimeout(90_000);
-    const [errors, requests] = [[], []];
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on("request", (request) => requests.push(request.url()));
-    await page.goto(url);
-    const button = (name, within = page) => within.getByRole("button", { name, exact: true });
-    const reaches = (status) => page.getByRole("status").getByText(status).waitFor();
-    return { page, errors, requests, button, reaches };
-  }
+  const visit = useBrowser();
 
   test("by keyboard alone: reject one change, answer the question, approve", async () => {
     const { url, folder, runElsewhere } = await openStudio(waitingScript());
@@ -72,7 +56,7 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, (
     await page.getByLabel("Paste a document").fill(PID_WITHOUT_MARKET);
     await button("Start").click();
     await reaches("Waiting");
-    await page.getByRole("img", { name: "The graph, now at: Human gate" }).waitFor();
+    await page.getByRole("img", { name: "The graph, now at: Your decision" }).waitFor();
     await page.getByRole("img", { name: /^Completeness, iteration 0: [\d.]+, iteration 1: [\d.]+/ }).waitFor();
 
     await page.getByRole("link", { name: "Review the draft" }).click();
@@ -119,6 +103,7 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, (
       [`${url}#/runs/${runId}`, `It reads well. ${markup}`],
       [`${url}#/runs/${runId}/review`, `Image: pixel ${markup}`],
       [`${url}#/runs/${runId}/timeline/0`, "Fork from here"],
+      [`${url}#/runs/${runId}/document`, `Image: pixel ${markup}`],
       [reportUrl, `Image: pixel ${markup}`],
     ];
     for (const [address, shown] of places) {

@@ -83,7 +83,7 @@ test("uploads replace no file, a decision is bound to its pause, and an edited o
 
   const page = await upload(new File(["<h1>Plan</h1><p>Clinics lose <b>many</b> visits.</p>"], "plan.html"));
   expect(readFileSync(join(folder, "plan-3.refined.md"), "utf8")).toContain("Clinics lose **many** visits.");
-  expect(page.title).toBe("plan.md");
+  expect(page.title).toBe("Plan");
 });
 
 test("it shows another process's run, resumes it once that is dead, and cancels only its own", async () => {

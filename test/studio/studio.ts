@@ -22,11 +22,13 @@ export function waitingScript(markup = "") {
 }
 
 /** The built command, serving a folder of its own, with a scripted model behind it. */
-export async function openStudio(script, files = {}) {
-  const folder = scratch(files);
+export async function openStudio(
+  script,
+  files = {},
+  { folder = scratch(files), store = join(folder, "runs.db"), flags = [] } = {},
+) {
   const model = await crewServer(script);
-  const store = join(folder, "runs.db");
-  const command = startQuorate(["studio", "--store", store], { cwd: folder, env: model.env });
+  const command = startQuorate(["studio", "--store", store, ...flags], { cwd: folder, env: model.env });
   const url = await new Promise<string>((resolve, reject) => {
     command.child.stdout?.once("data", (line) => resolve(line.trim()));
     command.done.then(({ stderr }) => reject(new Error(stderr)));
