@@ -26,7 +26,7 @@ export async function confirmAnswers(
   for (;;) {
     const preview = await previewDecision(stored, { type: "approve", answers, wording });
     const { placements } = preview;
-    if (placements.length === 0 && !hasAnswers) return { type: "approve" };
+    if (placements.length + preview.settles.length === 0 && !hasAnswers) return { type: "approve" };
     printNote(`\n${previewSheet(printable(preview))}\n`);
     const options = [
       ...(hasAnswers ? [{ value: "answer" as const, label: "Have the writer work them in" }] : []),
@@ -48,10 +48,15 @@ export async function confirmAnswers(
   }
 }
 
-function previewSheet({ placements }: Preview): string {
+function previewSheet({ placements, settles }: Preview): string {
   const lines = placements.map(
     ({ ids, text, check }) =>
       `${style.cyan(ids.join(", "))} ${text || style.dim("(taken out)")} ${style.yellow(check ?? "")}`,
   );
-  return paragraphs(block("It will read", lines));
+  const left = (kind: string): string[] => settles.filter((each) => each.kind === kind).map(({ text }) => text);
+  return paragraphs(
+    block("Approving accepts these proposals", left("proposal")),
+    block("Approving takes out these questions", left("question")),
+    block("It will read", lines),
+  );
 }

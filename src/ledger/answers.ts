@@ -22,13 +22,17 @@ export interface Placing {
   original?: string;
 }
 
-/** Keeps a writer from bringing back a marker that was answered. One whose like is still open stays. */
+/** Keeps a writer from bringing back a marker that was answered, unless it may be a like one that is still open. */
 export function withAnswers(text: string, questions: readonly Question[]): string {
-  const open = new Set(questions.filter((each) => each.marked && each.answer === undefined).map(questionKey));
-  const settled = questions.filter((each) => each.answer !== undefined && !open.has(questionKey(each)));
-  if (settled.length === 0) return text;
-  const answered = new Map(settled.map((each) => [questionKey(each), each]));
-  return placeAnswers(text, { find: (marker) => answered.get(questionKey(marker)) }).text;
+  if (questions.every(({ answer }) => answer === undefined)) return text;
+  const find: Placing["find"] = (marker, section) => {
+    const alike = questions.filter((each) => questionKey(each) === questionKey(marker));
+    const here = alike.filter((each) => each.section === section);
+    const meant = here.length > 0 ? here : alike;
+    const isOpen = meant.some(({ marked, answer }) => marked && answer === undefined);
+    return isOpen ? undefined : meant.findLast(({ answer }) => answer !== undefined);
+  };
+  return placeAnswers(text, { find }).text;
 }
 
 /** Puts answers in their markers' places, and drops the list items that this leaves empty. */

@@ -25,8 +25,9 @@ export function setThresholds(crew: CrewDefinition, thresholds: Record<string, n
   for (const [name, value] of Object.entries(thresholds)) {
     const matching = settings.filter((each) => each.name === name);
     if (matching.length === 0 || !Number.isFinite(value)) {
-      const nearest = closest(name, ["overall", ...settings.map((each) => each.name)]);
-      refuse(`${name}=${value} sets no threshold or target. Did you mean ${nearest}=NUMBER?`);
+      const names = [...new Set(settings.map((each) => each.name))];
+      const advice = names.length > 0 ? `Did you mean ${closest(name, names)}=NUMBER?` : "This crew has none.";
+      refuse(`${name}=${value} sets no threshold or target. ${advice}`);
     }
     for (const { least, most, set } of matching) {
       if (value > most) refuse(`${name} cannot be ${value}: the most that it can be is ${most}.`);

@@ -22,6 +22,8 @@ const PARTS = [
   { text: "Hosting is cheap. It is paid by [open question: Who pays?] each month.", replaces: "b11" },
 ];
 
+const keep = ({ blocks }) => ({ parts: [{ keep: `b1-b${blocks.length}` }] });
+
 async function revised(stage = {}, script = {}) {
   const crew = panelCrew({ maxIterations: 1, metrics: {}, exits: {}, ...stage });
   const review = {
@@ -87,10 +89,7 @@ test("equal proposals in two sections are answered apart, and a sentence can be 
 });
 
 test("an answer with no marker is placed, with a warning, also when the writer has failed to work it in", async () => {
-  const { resume, idOf } = await revised(
-    {},
-    { revise: [{ parts: PARTS }, ({ blocks }) => ({ parts: [{ keep: `b1-b${blocks.length}` }] })] },
-  );
+  const { resume, idOf } = await revised({}, { revise: [{ parts: PARTS }, keep] });
   const waiting = await resume({ type: "answer", answers: { [idOf("Which stores")]: "Only the big ones" } });
   expect(waiting.requests).toMatchObject([{ outcome: "not_met" }]);
   const { text, warnings, requests } = await resume({ type: "approve" });
@@ -109,7 +108,7 @@ test("a person's rejection does not come back as a change, and the report names 
 });
 
 test("an accepted run goes on from an edited file, and a proposal that is back has a field", async () => {
-  const { resume, idOf, store } = await revised({ approval: true });
+  const { resume, idOf, store } = await revised({ approval: true }, { revise: [{ parts: PARTS }, keep] });
   const accepted = await resume({
     type: "approve",
     answers: { [idOf("Staff answer")]: "drop", [idOf("Support")]: "drop", [idOf("Who pays")]: "the clinic" },

@@ -6,7 +6,7 @@ import { panelCrew, runScripted, scoring, wantsMore } from "../support/runs.js";
 async function forkable(stage, script = {}, options = {}) {
   const crew = panelCrew({ maxIterations: 1, ...stage });
   const run = await runScripted(
-    { review: wantsMore(), write: ({ current }) => `${current} Q50`, ...script },
+    { review: wantsMore(), place: { section: "summary" }, write: ({ current }) => `${current} Q50`, ...script },
     { crew, ...options },
   );
   const { result, store, server } = run;
@@ -47,9 +47,7 @@ test("an impossible value is refused before any call", async () => {
 
 test("overall is not set on a stage that has no score", async () => {
   const definition = structuredClone((await loadCrew("seo")).definition);
-  setThresholds(definition, { overall: 50 });
-  const unscored = Object.values(definition.stages).filter(({ metrics }) => Object.keys(metrics).length === 0);
-  expect(new Set(unscored.map(({ exits }) => exits.quality_threshold?.overall))).toEqual(new Set([undefined]));
+  expect(() => setThresholds(definition, { overall: 50 })).toThrow(/sets no threshold/);
 });
 
 test("the replies that made a run fail are on its last step, and resuming repeats no step", async () => {

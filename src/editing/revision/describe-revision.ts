@@ -18,6 +18,8 @@ import { standalone } from "./repair-revision.js";
 
 /** A section with this share of its words in common with one that is gone is that one, retitled. */
 const RETITLED = 0.5;
+/** So is one that holds this share of its words, among any number of new ones. */
+const EXTENDED = 0.8;
 
 /** A revision's changes, one for each section that differs or has moved, with the writer's account of it. */
 export function changesOf(
@@ -128,7 +130,9 @@ function isRetitled(before: Artifact, after: Artifact, old: SectionChange, added
   const opensBoth = [before, after].every(
     (artifact, index) => sectionsOf(artifact).find(({ level }) => level > 0)?.id === [old, added][index]?.section,
   );
-  return opensBoth || similarity(old.before, added.after) >= RETITLED;
+  const body = old.before.replace(/^.*/, "");
+  const isExtended = coverage(body, new Set(wordsOf(added.after))) >= EXTENDED;
+  return opensBoth || isExtended || similarity(old.before, added.after) >= RETITLED;
 }
 
 function movedSections(before: Artifact, after: Artifact): Section[] {

@@ -10,7 +10,7 @@ import { DecisionBar } from "../parts/decision-bar.js";
 import { Prose } from "../parts/prose.js";
 import { Questions, Sentence } from "../parts/questions.js";
 import { ReviewSection } from "../parts/review-section.js";
-import { Requests, Verdict } from "../parts/verdict.js";
+import { Requests, Settled, Verdict } from "../parts/verdict.js";
 import { count } from "../wording.js";
 
 /** A document with more sections than this opens on its changes. */
@@ -85,6 +85,7 @@ function Sheet({
       <div class="stack">
         <Conflicts run={run} />
         {run.status !== "running" && <Verdict run={run} />}
+        {pending && !opening && <Settled settles={preview?.settles ?? []} />}
         {pending && <Candidates run={run} />}
         <Questions kind="question" {...asked} />
         <Questions kind="proposal" {...asked} />

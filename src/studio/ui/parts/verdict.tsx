@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { Preview } from "../../../report/preview.js";
 import type { RunView } from "../../views.js";
 import { count, label, plain, score } from "../wording.js";
 import { Ballots } from "./votes.js";
@@ -63,6 +64,23 @@ export function Verdict({ run }: { run: RunView }): VNode {
   );
 }
 
+/** What approval does by itself, in a crew whose result goes straight into use. */
+export function Settled({ settles }: Pick<Preview, "settles">): VNode | null {
+  if (settles.length === 0) return null;
+  return (
+    <section class="next-step waiting">
+      <h2>If you approve with these left open</h2>
+      <ul class="notes">
+        {settles.map(({ kind, text }) => (
+          <li key={kind + text}>
+            <span class="quiet">{kind === "proposal" ? "Accepted:" : "Taken out:"}</span> {text}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 /** Each thing that the author asked for, and what became of it. */
 export function Requests({ run: { requests } }: { run: RunView }): VNode | null {
   if (requests.length === 0) return null;
@@ -83,7 +101,9 @@ export function Requests({ run: { requests } }: { run: RunView }): VNode | null 
   );
 }
 
-/** A crew's own pause prompt is written for the terminal. */
+/** A crew's own pause prompt is written for the terminal, and `Settled` keeps what approving does up to date. */
 export function headline({ pending, message, iterations }: RunView): string {
-  return pending?.reason === "review" ? `Iteration ${iterations} is ready for your review.` : plain(message);
+  return pending?.reason === "review"
+    ? `Iteration ${iterations} is ready for your review.`
+    : plain(message.replace(/ Approving (accepts|takes out) .*/s, ""));
 }
