@@ -14,6 +14,7 @@ import { renderStageReports } from "../report/stage-reports.js";
 import type { StoredRun } from "../report/stored-run.js";
 import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
+import { namedOutput } from "./named-output.js";
 import { checkReplaceable, isSameFile } from "./output-path.js";
 import { addWarning } from "./warnings.js";
 
@@ -27,7 +28,7 @@ export async function deliver(stored: StoredRun): Promise<void> {
   const { out, install, force } = run.settings;
   const version = deliverable(ledger);
   if (out) {
-    const { files, output } = await filesOf(stored, out);
+    const { files, output } = await filesOf(stored, await namedOutput(stored, out));
     try {
       for (const [path, file] of files) write(run, path, file);
       removeStale(run, files, Boolean(version && (await stored.artifact(version)).shards));

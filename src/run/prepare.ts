@@ -15,6 +15,7 @@ import { addVersion } from "../ledger/versions.js";
 import { NO_USAGE } from "../models/usage.js";
 import { hash } from "../store/hash.js";
 import type { RunRecord } from "../store/store.js";
+import { gatherSources } from "./gather.js";
 import { type Input, readInput, readInputs, readSources, withTemplate } from "./material.js";
 import type { RunOptions } from "./options.js";
 import { checkOutOption, checkOutput, outputFor } from "./output-path.js";
@@ -69,6 +70,9 @@ export async function prepareRun(options: RunOptions): Promise<Prepared> {
   }
   for (const [, stage] of slice)
     await loaded.code.records[stage.record ?? ""]?.check?.({ inputs, sources: [...given, ...files] });
+
+  const stagesRun = slice.map(([, stage]) => stage);
+  files.push(...(await gatherSources(stagesRun, { inputs, sources: files, warn, signal: options.signal })));
 
   const templated = options.template && last ? await withTemplate(last, options.template, warn) : undefined;
   const locked = [...first.locked, ...(options.lock ?? [])];
