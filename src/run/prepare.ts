@@ -7,6 +7,7 @@ import type { Stage } from "../crew/schema.js";
 import { type Artifact, mainText } from "../document/artifact.js";
 import type { ReadDocument } from "../document/read-document.js";
 import { findSection, sectionsOf } from "../document/sections.js";
+import { documentTitle, shortTitle } from "../document/title.js";
 import { QuorateError } from "../errors.js";
 import { enterAtStart } from "../graph/routes.js";
 import { raiseComments } from "../ledger/comments.js";
@@ -188,17 +189,6 @@ function checkLocks(artifact: Artifact, locked: readonly string[]): void {
 
 function titleOf({ input, brief, set = {} }: RunOptions, read: Input | undefined): string {
   const name = read?.artifact.folder?.name ?? (typeof input === "string" ? basename(input) : input?.name);
-  const words =
-    brief ??
-    Object.values(set)[0] ??
-    (read &&
-      mainText(read.artifact)
-        .replace(/^[\s#]+/, "")
-        .split(/[\r\n]/)[0]);
-  return (
-    name ??
-    String(words ?? "")
-      .replace(/\s+/g, " ")
-      .slice(0, 60)
-  );
+  const text = read ? mainText(read.artifact) : "";
+  return name ?? documentTitle(text) ?? shortTitle(String(brief ?? Object.values(set)[0] ?? text));
 }
