@@ -91,6 +91,18 @@ export class WordFile {
     return this.root(path) as Element;
   }
 
+  /** Adds a picture, and returns the id by which the body refers to it. */
+  addPng(bytes: Uint8Array): { relation: string; number: number } {
+    const number = Object.keys(this.files).length;
+    const [relation, target] = [`rId-picture${number}`, `media/picture${number}.png`];
+    const path = posix.join(posix.dirname(this.main), target);
+    this.files[path] = bytes;
+    this.files[this.relations] ??= strToU8(NO_RELATIONS);
+    this.list(this.relations, "Relationship", { Id: relation, Type: `${RELATION}/image`, Target: target });
+    this.list("[Content_Types].xml", "Override", { PartName: `/${path}`, ContentType: "image/png" });
+    return { relation, number };
+  }
+
   /** A new `w:` element. Attributes are named without their prefix, and a string is always text, never markup. */
   make(name: string, attributes: Attributes = {}, ...content: (Node | string | undefined | false)[]): Element {
     const document = this.body.ownerDocument as Document;

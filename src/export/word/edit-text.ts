@@ -68,12 +68,9 @@ function insert({ writer, tracker }: Tools, place: Piece, spans: Span[], base: E
   );
   const runs = spans.flatMap((span) => writer.runs({ ...span, link: isInLink ? undefined : span.link }, look));
   const insertion = tracker.inserted(runs);
+  const first = children(place.paragraph).find(({ nodeName }) => nodeName !== "w:pPr") ?? null;
   if (previous) tracker.insertAfter(previous, insertion);
-  else
-    place.paragraph.insertBefore(
-      insertion,
-      children(place.paragraph).find(({ nodeName }) => nodeName !== "w:pPr") ?? null,
-    );
+  else for (const each of insertion) place.paragraph.insertBefore(each, first);
 }
 
 /** What follows the last word of a link or a field is no part of it. */

@@ -4,6 +4,7 @@ import { children } from "../../document/word/xml.js";
 import { plural } from "../../report/plural.js";
 import { readBlocks, textsOf } from "../blocks.js";
 import { addDefaults } from "./house-styles.js";
+import { isEmbeddable } from "./picture.js";
 import { makeTable } from "./tables.js";
 import { Writer } from "./writer.js";
 
@@ -23,7 +24,9 @@ export function newWordFile(markdown: string, general: readonly Note[]): { bytes
   for (const note of general) writer.comments.cover(note, children(file.body).slice(0, 1));
   if (section) file.body.appendChild(section);
   writer.comments.write();
-  const pictures = blocks.flatMap(textsOf).flatMap(({ spans }) => spans.filter(({ picture }) => picture));
+  const pictures = blocks
+    .flatMap(textsOf)
+    .flatMap(({ spans }) => spans.filter(({ picture }) => picture && !isEmbeddable(picture)));
   const warnings =
     pictures.length > 0 ? [`The Word file has only the description of ${plural(pictures.length, "picture")}.`] : [];
   return { bytes: file.save(), warnings };

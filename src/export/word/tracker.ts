@@ -41,15 +41,15 @@ export class Tracker {
     this.id = ids.reduce((most, id) => (id > most && id < 2e9 ? id : most), 10_000);
   }
 
-  inserted(runs: readonly Element[]): Element {
-    return this.change("w:ins", ...runs);
+  inserted(runs: readonly Element[]): Element[] {
+    return runs.map((run) => this.change("w:ins", run));
   }
 
   /** Puts an insertion after a run. Changes cannot nest, so another author's insertion is split around it. */
-  insertAfter(previous: Element, insertion: Element): void {
+  insertAfter(previous: Element, insertion: readonly Element[]): void {
     const parent = previous.parentNode as Element;
     if (!/^w:(ins|moveTo|del)$/.test(parent.nodeName)) {
-      insertAfter(previous, insertion);
+      insertAfter(previous, ...insertion);
       return;
     }
     const rest = copy(parent, false);
@@ -129,7 +129,8 @@ export class Tracker {
 
   private wrap(run: Element, kind: "w:ins" | "w:del"): void {
     const previous = run.previousSibling as Element | null;
-    const isOwn = previous?.nodeName === kind && Number(previous.getAttribute("w:id")) === this.id;
+    // Each inserted run has a mark of its own, so that a comment can begin or end at it.
+    const isOwn = kind === "w:del" && previous?.nodeName === kind && Number(previous.getAttribute("w:id")) === this.id;
     const wrapper = isOwn ? previous : this.change(kind);
     if (!isOwn) insertBefore(run, wrapper);
     wrapper.appendChild(run);

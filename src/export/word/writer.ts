@@ -5,6 +5,7 @@ import type { Paragraph } from "../blocks.js";
 import type { Span, Text } from "../spans.js";
 import { Comments } from "./comments.js";
 import { addList, monospace, styleId } from "./house-styles.js";
+import { isEmbeddable, pictureRun } from "./picture.js";
 
 /** The order that the schema demands. Any other property is not handed on to new text. */
 const RUN_PROPERTIES =
@@ -34,6 +35,8 @@ export class Writer {
   /** A link is a field, which unlike `w:hyperlink` can stand inside a tracked change. */
   runs(span: Span, base?: Element): Element[] {
     const { file } = this;
+    if (span.picture && isEmbeddable(span.picture))
+      return [pictureRun(file, span.picture, span.text.slice("(Picture: ".length, -1))];
     const [, kind, id] = /^#(footnote|endnote)-(\d+)$/.exec(span.link ?? "") ?? [];
     if (id && this.onFootnote) {
       const reference = file.make(`w:${kind}Reference`, { id });

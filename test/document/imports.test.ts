@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { mainText } from "../../src/document/artifact.js";
+import { readDocument } from "../../src/document/read-document.js";
+import { planFile, withParts } from "../export/word-files.js";
+import { scratch } from "../support/scratch.js";
+
+async function read(name: string, content: string | Uint8Array) {
+  const warnings: string[] = [];
+  const { artifact } = await readDocument(join(scratch({ [name]: content }), name), (warning) =>
+    warnings.push(warning),
+  );
+  return { text: mainText(artifact), warnings: warnings.join("\n") };
+}
+
+test("a Word file keeps its numbers, superscripts and own heading styles", async () => {
+  const { text } = await read("plan.docx", await planFile());
+  for (const kept of [
+    "# 2. Requirements",
+    "- REQ-2 Lock",
+    "steps.\n\n2. Second step",
+    "10⁶ messages",
+    "\n# Risks\n",
+    "is about $55,000",
+  ])
+    expect(text).toContain(kept);
+  expect(text).not.toMatch(/Floor price|40,000/);
+});
+
+const math = (text: string) => `<m:r><m:t>${text}</m:t></m:r>`;
+test.each([
+  ["a field", '<w:fldSimple w:instr="DOCPROPERTY Budget"><w:r><w:t>7,500</w:t></w:r></w:fldSimple>', "7,500", /./],
+  [
+    "an equation",
+    `<m:oMath><m:f><m:num>${math("G-C")}</m:num><m:den><m:sSup><m:e>${math("C")}</m:e><m:sup>${math("2")}</m:sup></m:sSup></m:den></m:f></m:oMath>`,
+    "(G-C)/(C^2)",
+    /1 equation/,
+  ],
+  ["a double strike", "<w:r><w:rPr><w:dstrike/></w:rPr><w:t>5</w:t></w:r><w:r><w:t>8</w:t></w:r>", "~~5~~8", /./],
+  ["a chart", "<w:r><w:t>See:</w:t><w:drawing/></w:r>", "See:", /charts, shapes/],
+])("%s in a Word file is kept or named", async (_, xml, kept, warning) => {
+  const file = withParts(await planFile(), {
+    "word/document.xml": (old) => old.replace("<w:body>", `$&<w:p>${xml}</w:p>`),
+  });
+  const { text, warnings } = await read("plan.docx", file);
+  expect(text.split("\n")[0]).toBe(kept);
+  expect(warnings).toMatch(warning);
+});
+
+test.each([
+  ["10<sup>6</sup>, CO<sub>2</sub>, 1<sup>st</sup>, x<sup>1.5</sup>", "10⁶, CO₂, 1st, x^(1.5)"],
+  ["<style>@import url(a);.a,.b{vertical-align:super}</style>10<span class=b>3</span>", "10³"],
+  ['<style>.c{text-decoration:line-through}</style><span class="c">5</span>8', "~~5~~8"],
+  ["<style>@media print{.p{display:none}}</style><p class=p>Shown<p hidden>Not<p style='display: none'>Not", "Shown"],
+  ['<ul class="inline-task-list"><li class="checked">Done<li>Open</ul>', "- [x] Done\n- [ ] Open"],
+  ['<ol type="a"><li>One<li value="5">Five</ol>', "- a. One\n- e. Five"],
+  ['<h2 id="footer">Footer</h2>', "## Footer"],
+  ['<details><summary style="font-size:1.5em">Risks</summary><p>Few.</details>', "## Risks\n\nFew."],
+])("a page is read as it is shown: %s", async (html, shown) => {
+  expect((await read("page.html", html)).text).toBe(`${shown}\n`);
+});
+
+const archive = (html: string) =>
+  `MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\nContent-Type: text/html; charset=UTF-8\nContent-Transfer-Encoding: quoted-printable\n\n${html}\n--b--\n`;
+
+test("Confluence's Word export is read, within the limits", async () => {
+  expect((await read("page.doc", archive("<h1 id=3D'a'>Caf=C3=A9 pl=\nan</h1>"))).text).toBe("# Café plan\n");
+  await expect(read("deep.doc", archive("<div>\n".repeat(500)))).rejects.toThrow("nested");
+  await expect(read("old.doc", Buffer.from("d0cf11e0a1b11ae100000000", "hex"))).rejects.toThrow("Save it as .docx");
+});
+
+test("Notion's toggle headings are sections", async () => {
+  const { text, warnings } = await read(
+    "page.md",
+    "- ## Risks\n    \n    Few.\n    - One\n        - Two\n    - ### Cost\n        Low.\n\nEnd.\n",
+  );
+  expect(text).toBe("## Risks\n\nFew.\n- One\n    - Two\n### Cost\nLow.\n\nEnd.\n");
+  expect(warnings).toContain("toggle headings");
+});
