@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CrewDefinition } from "../../crew/schema.js";
+import type { Crew } from "../../crew/crew.js";
 import type { RunOptions } from "../../run/options.js";
 import { interruptSignal } from "../exit.js";
 import { type DriveFlags, driveFlags, type MaterialFlags, materialFlags, repeated, withFlags } from "../flags.js";
@@ -17,7 +17,7 @@ export function runCommand(program: Command): void {
       interruptSignal();
       const [{ loadCrew }, { drive }] = await Promise.all([import("../../crew/load-crew.js"), import("../drive.js")]);
       const crew = await loadCrew(source);
-      const out = flags.out ?? (input === undefined ? await defaultOutput(crew.definition, flags) : undefined);
+      const out = flags.out ?? (input === undefined ? await defaultOutput(crew, flags) : undefined);
       const { runCrew } = await import("../../runner.js");
       const staged = Object.keys(crew.definition.stages).length > 1;
       await drive({ ...flags, out }, (options) => runCrew({ ...options, crew, input }), staged);
@@ -33,13 +33,15 @@ export function scopeFlags(command: Command): void {
 }
 
 /** Named after the brief or the first input, and numbered so that it replaces nothing. */
-async function defaultOutput(crew: CrewDefinition, { brief, set = {}, until }: Flags): Promise<string> {
+async function defaultOutput({ definition: crew, code }: Crew, { brief, set = {}, until }: Flags): Promise<string> {
   const [{ existsSync }, { slug }] = await Promise.all([import("node:fs"), import("../../document/sections.js")]);
   const words = (brief?.trim() || String(Object.values(set)[0] ?? crew.name)).split(/\s+/, 6).join(" ");
   const name = slug(words).replace(/-$/, "");
   const last = crew.stages[until ?? ""] ?? Object.values(crew.stages).at(-1);
+  const isJson = code.records[last?.record ?? ""]?.json;
+  const ending = isJson ? `${last?.record}.json` : last?.artifact === "folder" ? "refined" : "refined.md";
   for (let copy = 1; ; copy++) {
-    const path = `${name}${copy > 1 ? `-${copy}` : ""}.refined${last?.artifact === "folder" ? "" : ".md"}`;
+    const path = `${name}${copy > 1 ? `-${copy}` : ""}.${ending}`;
     if (!existsSync(path)) return path;
   }
 }
