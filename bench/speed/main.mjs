@@ -7,7 +7,16 @@ import { parseArgs } from "node:util";
 import { inSpeed, openRig } from "./rig.mjs";
 
 /** The last two take longest and time nothing, so they run side by side. */
-const TURNS = [["latency"], ["overhead"], ["score"], ["workers"], ["writer"], ["store"], ["prefix", "memory"]];
+const TURNS = [
+  ["latency"],
+  ["overhead"],
+  ["score"],
+  ["workers"],
+  ["writer"],
+  ["store"],
+  ["cache"],
+  ["prefix", "memory"],
+];
 const PARTS = TURNS.flat();
 const BUILD = ".dist-bench";
 

@@ -34,8 +34,12 @@ export async function openOllamaBackend(choice: ModelChoice, model: string, opti
   const think = shown.thinks && reasoning ? reasoning !== "none" && level : undefined;
 
   async function complete(request: BackendRequest, atLeast = 0): Promise<BackendReply> {
-    // A schema only steers Ollama's sampling, and its cloud ignores it, so the model is shown it too.
-    const messages = toMessages(request, true).map(([role, content]) => ({ role, content }));
+    // A schema only steers Ollama's sampling, and its cloud ignores it, so the model is shown it too. Choices that
+    // are enforced need not be: they can be half of the prompt.
+    const messages = toMessages(request, shown.remote || request.format.kind === "json").map(([role, content]) => ({
+      role,
+      content,
+    }));
     const output = shown.thinks && think !== false ? request.maxTokens : request.outputTokens;
     const needed = messages.reduce((sum, { content }) => sum + estimateTokens(content), output);
     const wanted = Math.max(needed, atLeast, server.contexts.get(model) ?? 0);

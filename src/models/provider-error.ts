@@ -114,7 +114,9 @@ function particularFix(fault: ModelFault, text: string, { provider, keyName }: S
   if (fault === "quota" && /per minute/.test(text)) {
     return "One request is more than the plan allows in a minute. Raise the plan's limit, or choose another model.";
   }
-  if (fault === "unknown_model" && provider) return "It may have been retired. Check --model (QUORATE_MODEL).";
+  if (fault === "unknown_model" && provider) {
+    return `Check --model (QUORATE_MODEL)${provider === "ollama" ? "" : "; the model may have been retired"}.`;
+  }
   if (fault !== "unreachable" || !provider || !keyName || !PROVIDERS[provider].keys.includes(keyName)) return undefined;
   const check = `${PROVIDERS[provider].addresses[0]} and the network`;
   return provider === "ollama" ? `Start it with ollama serve, or check ${check}.` : `Check ${check}.`;

@@ -15,6 +15,6 @@ export function estimate({ speed }: ModelInfo, stage: Stage, characters: number)
 export function tinyWarning({ name }: ModelInfo): string {
   return (
     `${name} is a tiny model: its edits, votes and judged scores are unreliable. For better results set ` +
-    "OPENAI_API_KEY, or point OPENAI_BASE_URL and QUORATE_MODEL at a server with a larger model."
+    "OPENAI_API_KEY, or choose a larger model with --model, such as anthropic:NAME or ollama:NAME."
   );
 }

@@ -23,6 +23,28 @@ export interface SearchProvider {
   };
 }
 
+/** Brave refuses the plain codes of these languages. */
+const BRAVE_LANGUAGES: Record<string, string> = {
+  zh: "zh-hans",
+  "zh-cn": "zh-hans",
+  "zh-sg": "zh-hans",
+  "zh-tw": "zh-hant",
+  "zh-hk": "zh-hant",
+  ja: "jp",
+  pt: "pt-pt",
+  no: "nb",
+};
+
+/** Brave knows a region or script only for these. */
+const BRAVE_VARIANTS = ["zh-hans", "zh-hant", "pt-br", "pt-pt", "en-gb"];
+
+function braveLanguage(language: string | undefined): string | undefined {
+  const code = language?.toLowerCase().replace("_", "-");
+  if (!code || BRAVE_VARIANTS.includes(code)) return code;
+  const plain = code.replace(/-.*/, "");
+  return BRAVE_LANGUAGES[code] ?? BRAVE_LANGUAGES[plain] ?? plain;
+}
+
 /** In order of preference. */
 export const SEARCH_PROVIDERS: readonly SearchProvider[] = [
   {
@@ -54,7 +76,12 @@ export const SEARCH_PROVIDERS: readonly SearchProvider[] = [
     path: "/res/v1/web/search",
     request: ({ q, key, country, language }) => ({
       headers: { "x-subscription-token": key },
-      params: { q: q.slice(0, 400), country: country?.toUpperCase(), search_lang: language, count: "10" },
+      params: {
+        q: q.slice(0, 400),
+        country: country?.toUpperCase(),
+        search_lang: braveLanguage(language),
+        count: "10",
+      },
     }),
   },
   {

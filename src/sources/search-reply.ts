@@ -116,11 +116,24 @@ export function readSearchReply(provider: ProviderName, reply: unknown): SearchR
   const results = listed
     .map((item) => ({
       title: textOf(valueAt(item, "title")),
-      url: String(valueAt(item, layout.link)).trim(),
+      url: addressOf(String(valueAt(item, layout.link)).trim(), valueAt(item, "displayed_link")),
       snippet: textOf(valueAt(item, layout.snippet)),
     }))
     .filter(({ url }) => /^https?:\/\/\S{1,2000}$/i.test(url) && URL.canParse(url));
   return { query: textOf(valueAt(reply, layout.query)), results, features, questions, related };
+}
+
+/**
+ * SerpApi sometimes passes on Google's own redirect, whose target may be encrypted. The site that Google displays then
+ * stands for the page, and failing that the redirect itself, so that the result keeps its rank.
+ */
+function addressOf(link: string, displayed: unknown): string {
+  if (!/^\/(?:goto|url)\?/.test(link)) return link;
+  const redirect = new URL(link, "https://www.google.com");
+  const target = redirect.searchParams.get("url") ?? redirect.searchParams.get("q") ?? "";
+  if (/^https?:\/\//.test(target)) return target;
+  const site = /^(?:https?:\/\/)?((?:[\w-]+\.)+[a-z]{2,})(?![\w.])/i.exec(textOf(displayed))?.[1];
+  return site ? `https://${site}/` : redirect.href;
 }
 
 export function providerOf(reply: unknown): ProviderName | undefined {

@@ -111,6 +111,9 @@ function readResponse(provider: SearchProvider, response: Response, text: string
   if (status === 401 || status === 403 || /token|api.?key/i.test(complaint ?? "")) {
     return { problem: `refused the key (${said}). Check ${provider.setting}.` };
   }
+  if (status === 400 || status === 422) {
+    return { problem: `refused the query (${said}). Check QUORATE_SEARCH_LANGUAGE and QUORATE_SEARCH_COUNTRY.` };
+  }
   return { problem: `gave no search results (${said}). Check ${provider.baseSetting}.` };
 }
 

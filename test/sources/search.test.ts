@@ -123,3 +123,29 @@ it("stops a stalled search when the run is cancelled", async () => {
 it.each(["", "<html>", "[]", "null", '{"hits":[]}'])("refuses %j as a saved reply", (text) => {
   expect(() => readSavedSearches(text, "saved.json")).toThrow(/saved\.json.*Serper, SerpApi, Brave or SearXNG/);
 });
+
+it.each([
+  ["zh", "zh-hans"],
+  ["zh-TW", "zh-hant"],
+  ["pt-BR", "pt-br"],
+  ["de-AT", "de"],
+])("Brave is asked for %s as %s, and a refusal points at the language", async (language, sent) => {
+  const { requests } = await searchServer("Brave", () => ({ status: 422, body: { error: { detail: "Not valid." } } }));
+  vi.stubEnv("QUORATE_SEARCH_LANGUAGE", language);
+  await expect(search()).rejects.toThrow("QUORATE_SEARCH_LANGUAGE");
+  expect(requests[0].params.search_lang).toBe(sent);
+});
+
+it("SerpApi's results behind Google's redirect are kept, in their places", async () => {
+  const organic_results = [
+    { link: "/goto?url=https%3A%2F%2Fa.example%2Ftea" },
+    { link: "/goto?url=CAESsealed", displayed_link: "https://b.example › tea" },
+    { link: "/goto?url=CAESsealed", displayed_link: "20 comments" },
+  ];
+  await searchServer("SerpApi", () => ({ body: { organic_results } }));
+  expect((await search()).results.map(({ url }) => url)).toEqual([
+    "https://a.example/tea",
+    "https://b.example/",
+    "https://www.google.com/goto?url=CAESsealed",
+  ]);
+});

@@ -8,6 +8,11 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
   }
 }
-process.env.HF_ENDPOINT = "http://127.0.0.1:9";
+const ADDRESSES = ["HF_ENDPOINT", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "OPENROUTER_BASE_URL", "OLLAMA_HOST"];
+for (const name of ADDRESSES) process.env[name] = "http://127.0.0.1:9";
+// OPENAI_BASE_URL would also choose the model, so OpenAI is barred here. A command that a test starts has no key.
+const realFetch = globalThis.fetch;
+globalThis.fetch = (url, init) =>
+  String(url).includes("//api.openai.com") ? Promise.reject(new Error("A test called OpenAI.")) : realFetch(url, init);
 process.env.QUORATE_MODELS = `${process.env.QUORATE_TEST_DIST}/models-none`;
 process.env.NO_COLOR = "1";

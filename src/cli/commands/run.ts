@@ -3,17 +3,23 @@ import type { Crew } from "../../crew/crew.js";
 import type { RunOptions } from "../../run/options.js";
 import { interruptSignal } from "../exit.js";
 import { type DriveFlags, driveFlags, type MaterialFlags, materialFlags, repeated, withFlags } from "../flags.js";
+import { print, printJson } from "../terminal.js";
 
-type Flags = DriveFlags & MaterialFlags & Pick<RunOptions, "inPlace" | "lock" | "from" | "until">;
+type Flags = DriveFlags &
+  MaterialFlags &
+  Pick<RunOptions, "inPlace" | "lock" | "from" | "until"> & { estimate?: boolean };
 
 export function runCommand(program: Command): void {
   withFlags(program.command("run"), materialFlags, scopeFlags, driveFlags)
     .description("refine a document, or draft one from a brief")
     .argument("<crew>", "a built-in crew, such as pid or doc, or a crew file")
     .argument("[input]", "the file or folder to refine")
+    .optionsGroup("Limits:")
+    .option("--estimate", "print a range of calls, tokens and cost, and call no model")
     .optionsGroup("Output:")
     .option("--in-place", "overwrite the input")
-    .action(async (source: string, input: string | undefined, flags: Flags) => {
+    .action(async (source: string, input: string | undefined, { estimate, ...flags }: Flags) => {
+      if (estimate) return printEstimate({ ...flags, crew: source, input });
       interruptSignal();
       const [{ loadCrew }, { drive }] = await Promise.all([import("../../crew/load-crew.js"), import("../drive.js")]);
       const crew = await loadCrew(source);
@@ -22,6 +28,12 @@ export function runCommand(program: Command): void {
       const staged = Object.keys(crew.definition.stages).length > 1;
       await drive({ ...flags, out }, (options) => runCrew({ ...options, crew, input }), staged);
     });
+}
+
+async function printEstimate({ json, ...options }: RunOptions & { json?: boolean }): Promise<void> {
+  const estimate = await (await import("../../run/estimate-run.js")).estimateRun(options);
+  if (json) printJson(estimate);
+  else print((await import("../estimate-page.js")).estimatePage(estimate));
 }
 
 export function scopeFlags(command: Command): void {

@@ -4,7 +4,7 @@ import { type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { ModelNotice } from "../types.js";
-import type { CatalogEntry } from "./catalog.js";
+import { CATALOG, type CatalogEntry } from "./catalog.js";
 import { convertToGguf } from "./convert.js";
 import { HubRefusal, streamHubFile, type Transfer } from "./hub.js";
 
@@ -18,6 +18,11 @@ export interface FetchOptions {
 
 function modelsFolder(): string {
   return process.env.QUORATE_MODELS || join(homedir(), ".cache", "quorate", "models");
+}
+
+/** Whether a built-in model has been downloaded. */
+export function hasCatalogFile(): boolean {
+  return CATALOG.some(({ name }) => existsSync(join(modelsFolder(), `${name}.gguf`)));
 }
 
 /** The path of a catalog model, which is downloaded the first time. */
