@@ -52,6 +52,8 @@ async function defaultOutput({ definition: crew, code }: Crew, { brief, set = {}
   const last = crew.stages[until ?? ""] ?? Object.values(crew.stages).at(-1);
   const isJson = code.records[last?.record ?? ""]?.json;
   const ending = isJson ? `${last?.record}.json` : last?.artifact === "folder" ? "refined" : "refined.md";
+  // A folder with a name in its front matter, such as a skill, works only under that name.
+  if (last?.artifact === "folder" && "name" in last.frontMatter) return "{name}";
   for (let copy = 1; ; copy++) {
     const path = `${name}${copy > 1 ? `-${copy}` : ""}.${ending}`;
     if (!existsSync(path)) return path;
