@@ -44,7 +44,7 @@ function Report({ run, draft }: { run: RunView; draft: DraftView }): VNode {
     <main class="stack report">
       <RunTitle run={run} />
       <Verdict run={run} />
-      <Conflicts run={run} />
+      <Conflicts run={run} open />
       <CleanText draft={draft} />
       <Requests run={run} />
       <Notes run={{ ...run, warnings: [], objections: run.pending ? run.objections : [] }} />

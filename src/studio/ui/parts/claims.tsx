@@ -51,14 +51,14 @@ export function Claims({ run: { claims }, open }: { run: RunView; open?: boolean
   );
 }
 
-export function Conflicts({ run: { conflicts } }: { run: RunView }): VNode | null {
+export function Conflicts({ run: { conflicts }, open }: { run: RunView; open?: boolean }): VNode | null {
   if (conflicts.length === 0) return null;
   return (
     <section class="next-step failed">
       <h2>{count(conflicts.length, "conflict")} to settle</h2>
       {conflicts.map(({ why, first, second }) => (
-        <div key={why}>
-          <p>{why}</p>
+        <details key={why} open={open ?? conflicts.length === 1}>
+          <summary>{why}</summary>
           <ul class="notes">
             <li>
               <Cited {...first} />
@@ -67,7 +67,7 @@ export function Conflicts({ run: { conflicts } }: { run: RunView }): VNode | nul
               <Cited {...second} />
             </li>
           </ul>
-        </div>
+        </details>
       ))}
     </section>
   );
