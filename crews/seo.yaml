@@ -9,9 +9,8 @@ inputs:
   serp: { type: file, description: "A saved reply from Serper, SerpApi, Brave or SearXNG" }
   keywords: { type: file, description: "An export from Keyword Planner, Ahrefs, Semrush or Search Console" }
   pages: { type: file, description: A sitemap or a list of your pages to link to }
-  ranking: { description: "A folder of the pages that rank, saved as HTML or Markdown" }
+  ranking: { type: folder, description: "A folder of the pages that rank, saved as HTML or Markdown" }
   fetch: { description: "yes, to fetch the pages that rank" }
-  allowHosts: { description: "Hosts on a private network that may be fetched, separated by commas" }
   neverLink: { description: "Domains that the article must not link to, separated by commas" }
 
 agents:
@@ -290,10 +289,6 @@ stages:
         - { grade: easier than target, min: 70 }
         - { grade: minimum, min: 55 }
         - { grade: below minimum }
-      topicCoverage:
-        - { grade: excellent, min: 90 }
-        - { grade: target, min: 70 }
-        - { grade: below minimum }
       keywordDensity:
         - { grade: excellent, min: 1.4, max: 1.6 }
         - { grade: target, min: 1, max: 2 }
@@ -309,6 +304,10 @@ stages:
         - { grade: excellent, min: 3 }
         - { grade: target, min: 2 }
         - { grade: minimum, min: 1 }
+        - { grade: below minimum }
+      topicCoverage:
+        - { grade: excellent, min: 90 }
+        - { grade: target, min: 70 }
         - { grade: below minimum }
       lengthOffTarget:
         - { grade: excellent, max: 5 }

@@ -6,6 +6,7 @@ import { deliverable } from "../evaluation/best-version.js";
 import { carries } from "../evaluation/vote.js";
 import type { Version } from "../ledger/types.js";
 import { unansweredMusts } from "../ledger/unanswered-musts.js";
+import { gradeOf } from "./grades.js";
 import type { StoredRun } from "./stored-run.js";
 
 const PRIORITIES: Priority[] = ["must", "should", "could"];
@@ -92,8 +93,7 @@ function figuresOf(stage: Stage, version: Version, input?: Version): Record<stri
     const checked = from?.gate?.checks.find((check) => (thresholds[check.name]?.of ?? check.name) === of)?.actual;
     const value = from?.measures?.[of] ?? from?.scores?.[of] ?? checked ?? null;
     if (value === null) return { value: "-", grade: "not checked" };
-    const band = stage.bands[name]?.find(({ min = value, max = value }) => value >= min && value <= max);
-    return { value, grade: band?.grade ?? "" };
+    return { value, grade: gradeOf(value, stage.bands[name]) };
   };
   return Object.fromEntries(
     figureNamesOf(stage).map((name) => {

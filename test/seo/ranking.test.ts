@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scoreDocument } from "../../src/index.js";
+import { quorate } from "../support/cli.js";
+import { scratch } from "../support/scratch.js";
 import { BODY, KEYWORD, keywordMap, OPENING, PAGES, resultPage, runSeo } from "./pipeline.js";
 import { site } from "./site.js";
 
@@ -88,7 +91,7 @@ describe("fetching", () => {
       current.replace("Warm your", "Kettle care matters. Mind the water temperature and infuser. Warm your");
     const { read, calls } = await runSeo({ write }, options, files);
     expect(calls("write")[0]?.prompt).toContain("The ranking pages cover these, and the article does not");
-    expect(read("tea.optimization.md")).toMatch(/terms \(%\) \| 0 \| below minimum \| 100 \| excellent/);
+    expect(read("tea.optimization.md")).toMatch(/terms \(%\) \| 0 \| below minimum \| 75 \| target/);
   });
 });
 
@@ -123,6 +126,13 @@ Steep coarse grounds in cold water for 12 to 18 hours, as cold brew coffee needs
       "7 keywordPlacement",
       "8 copiedPassages",
     ]);
+  });
+
+  test("prints the figures with their grades, met or not", async () => {
+    const folder = scratch({ "in.md": `# Loose green tea\n\n${BODY}\n` });
+    const args = ["score", join(folder, "in.md"), "--crew", "seo-optimize", "--set", `keyword=${KEYWORD}`];
+    const { stdout } = await quorate(args, { cwd: folder });
+    expect(stdout).toMatch(/fleschReadingEase 9\d(\.\d)?, easier than target\n\s*keywordDensity 2\.\d+, too high/);
   });
 
   test("finds none in a sound page, whose quotation and own choice of link stay", async () => {

@@ -118,7 +118,8 @@ function rowTask(line: Line, columns: string[], section: Section): Task | undefi
   if (!id && !(/^task$/i.test(columns[0] ?? "") && first !== "")) return undefined;
   const title = first.slice(id?.[0].length) || second;
   const fields = columns.slice(1).map((column, index) => ({ text: `${column}: ${cells[index + 1] ?? ""}`, line }));
-  const notes = [{ text: title, line }, ...fields.filter((field) => !field.text.endsWith(`: ${title}`))];
+  const isTitle = ({ text }: Note): boolean => text.endsWith(`: ${title}`) && !/^(size|complexity|depend)/i.test(text);
+  const notes = [{ text: title, line }, ...fields.filter((field) => !isTitle(field))];
   return { id: id?.[1] ?? id?.[2], title, form: "row", line, section: section.id, notes };
 }
 

@@ -9,6 +9,7 @@ type Given = Pick<Subject, "inputs" | "sources" | "records">;
 /** Governments, universities and reference works may rank, but sell nothing against the user. */
 const PUBLIC_BODY =
   /(?:^|\.)(?:gov|edu|mil|int|(?:gov|gouv|govt|edu|ac|nhs)\.[a-z]{2}|gc\.ca|europa\.eu|wikipedia\.org)$/;
+const HOME_PAGE = /^https?:\/\/[^/]+\/?$/;
 const NAMED_LINK = /(?<!!)\[([^[\]]{1,200})\]\((https?:\/\/[^\s()]{1,2000})/g;
 
 /** Says why the article must not link to an address, if so. A competitor that the author cites is their own choice. */
@@ -39,7 +40,7 @@ export function authoritiesOf(given: Given): { title: string; url: string }[] {
   return [
     ...authorsLinks(given).map((url) => ({ title: "From the author's material", url })),
     ...(recordOf(given.records, "serp")?.results ?? results).filter(({ url }) => PUBLIC_BODY.test(hostOf(url))),
-    ...cited.filter(({ url }) => PUBLIC_BODY.test(hostOf(url)) || citers(url) > 1),
+    ...cited.filter(({ url }) => PUBLIC_BODY.test(hostOf(url)) || (citers(url) > 1 && !HOME_PAGE.test(url))),
   ]
     .filter(({ url }) => hostOf(url) && !whyBarred(url) && !seen.has(url) && seen.add(url))
     .map(({ title, url }) => ({ title, url }));
