@@ -5,6 +5,7 @@ import { batchCommand } from "./commands/batch.js";
 import { cancelCommand } from "./commands/cancel.js";
 import { checkpointsCommand } from "./commands/checkpoints.js";
 import { diffCommand } from "./commands/diff.js";
+import { doctorCommand } from "./commands/doctor.js";
 import { exportCommand } from "./commands/export.js";
 import { forkCommand } from "./commands/fork.js";
 import { graphCommand } from "./commands/graph.js";
@@ -40,6 +41,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   diffCommand,
   graphCommand,
   initCommand,
+  doctorCommand,
   checkpointsCommand,
   forkCommand,
   pruneCommand,
@@ -57,7 +59,8 @@ Examples:
   quorate run doc --brief "A table spec"   drafts, and pauses for your review
 
 Settings come from flags, then the environment and .env: OPENAI_API_KEY, OPENAI_BASE_URL,
-QUORATE_MODEL, QUORATE_STORE. With none of them, the built-in model runs on this machine.`;
+QUORATE_MODEL, QUORATE_STORE. With none of them, the built-in model runs on this machine.
+For another provider: --model anthropic:NAME, or google:, azure:, openrouter: or ollama:.`;
 
 const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("quorate")
