@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { documentOf, mainText } from "../../src/document/artifact.js";
+import { vouchedBy } from "../../src/editing/facts.js";
 import { applyRevision } from "../../src/editing/revision/apply-revision.js";
 import { blocksOf } from "../../src/editing/revision/blocks.js";
 import { checkSums } from "../../src/editing/revision/sums.js";
@@ -137,4 +138,14 @@ test("a block that a kept range spans is still replaced, moved or edited, and st
   expect(mainText(applyRevision(artifact, blocksOf(artifact), parts).artifact)).toBe(
     "Second.\n\nThird.\n\nFour.\n\nOne.\n",
   );
+});
+
+test("a sum may be done in millions, or with a share as a decimal", () => {
+  const known = vouchedBy("One market is $40M and the other $30 million. We convert 5% at $20.");
+  const sums = [
+    ["40 + 30", "$70M"],
+    ["40 + 30", "$80M"],
+    ["20 / 0.05", "$400"],
+  ].map(([formula, result]) => ({ formula, result }));
+  expect(checkSums(sums, (key) => known.has(key)).sound).toEqual([sums[0], sums[2]]);
 });

@@ -54,8 +54,11 @@ export function amountReader(implied?: string): Reader {
       const isListed = /^\d\d?$/.test(amount.text) && before.endsWith("(") && after.startsWith(") ");
       if (!amount.unit && (isListed || LABEL.test(before))) continue;
       const rate = RATE.exec(after);
+      const fact = factOf(amount, implied);
+      if (amount.scale) fact.holds?.push(`scaled:${Math.abs(Number(amount.digits))}`);
       add({
-        ...factOf(amount, implied),
+        ...fact,
+        scale: amount.scale,
         bound: boundOf(before, after, amount.plus),
         per: PERIOD.keyOf(rate?.[1] ?? rate?.[2]),
       });

@@ -11,6 +11,8 @@ export interface Fact {
   orKey?: string;
   /** An amount as it is written, before its unit is converted. */
   value?: number;
+  /** 1e6 for "$5M", with which a sum may be done in millions. */
+  scale?: number;
   /** `<` or `>` as a symbol must stay; in words (`under`, `over`), it must not be turned round. */
   bound?: "<" | ">" | "under" | "over";
   /** The period of a rate, such as `month`. It must not become another. */

@@ -57,16 +57,16 @@ function resultOf(formula: string): number {
   return Math.abs(evaluate(plainFormula(formula).replace(/([\d.]+)%/g, "($1/100)")));
 }
 
-function agrees(value: number, { key, value: signed = Number.NaN }: Fact): boolean {
+function agrees(value: number, { key, value: signed = Number.NaN, scale = 1 }: Fact): boolean {
   const stated = Math.abs(signed);
-  return (key.endsWith("%") ? [value, value * 100] : [value]).some((each) => roundsTo(each, stated));
+  return (key.endsWith("%") ? [value, value * 100] : [value, value * scale]).some((each) => roundsTo(each, stated));
 }
 
 function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolean): string | undefined {
   const plain = plainFormula(formula);
   const operands = [...plain.matchAll(/(\d+(?:\.\d+)?)(%?)/g)].map(([text, digits, percent]) => ({
     text,
-    known: isKnown(`figure:${Number(digits)}${percent}`),
+    known: isKnown(`figure:${Number(digits)}${percent}`) || isKnown(`scaled:${Number(digits)}${percent}`),
     constant: !percent && CONSTANTS.has(Number(digits)),
   }));
   const unknown = operands.find(({ known, constant }) => !known && !constant);
