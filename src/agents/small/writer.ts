@@ -63,7 +63,7 @@ async function compose(ask: Ask, assignment: Assignment, context: WritingContext
     for (const { quote = "", text: fault, wording, remove } of located) {
       if (!text.includes(quote)) continue;
       const fix = propose && !wording ? extend : reword;
-      const better = remove?.includes(quote) ? "" : await fix(ask, quote, fault, context);
+      const better = remove?.includes(quote) ? "" : await fix(ask, quote, fault, context, remove);
       text = text.replace(quote, () => better);
     }
     return [text, "Fixed the lines at fault."];
@@ -123,7 +123,13 @@ async function extend(ask: Ask, line: string, asks: string, context: WritingCont
 }
 
 /** The better line, or the old one if the new loses a fact or makes one up. */
-async function reword(ask: Ask, line: string, asks: string, { isKnown }: WritingContext): Promise<string> {
+async function reword(
+  ask: Ask,
+  line: string,
+  asks: string,
+  { isKnown }: WritingContext,
+  mayGo: string[] = [],
+): Promise<string> {
   const lead = /^(?:[-*+]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/.exec(line)?.[0] ?? "";
   const view = { line: line.slice(lead.length), asks };
   const reply = await ask(
@@ -133,7 +139,7 @@ async function reword(ask: Ask, line: string, asks: string, { isKnown }: Writing
     40 + Math.ceil(line.length / 3),
   );
   const better = reply.replace(/^Better line: *(?:[-*] )?"?|"$/g, "").trim();
-  const kept = vouchedBy(better);
+  const kept = vouchedBy([better, ...mayGo].join("\n"));
   const loses = wordsOf(better).length < wordsOf(line).length / 2 || factsOf(line).some((fact) => !kept.has(fact.key));
   return loses || inventedIn(better, isKnown).length > 0 ? line : lead + better;
 }
