@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { type Annotation, workflowCommand } from "../ci/github.js";
 import type { Verdict } from "../ci/verdict.js";
+import type { Stage } from "../crew/schema.js";
+import { gradedFigures } from "../report/grades.js";
 import { figure, scoreRows } from "../report/score-rows.js";
 import { block, checkLine, oneLine, paragraphs, scoreTable, wrap } from "./layout.js";
 import { voteMark } from "./progress-lines.js";
 import { style } from "./terminal.js";
 
 /** `main` is the main file of a folder. */
-export function scoreSheet(result: Verdict, main: string | undefined): string {
+export function scoreSheet(result: Verdict, main: string | undefined, bands: Stage["bands"] = {}): string {
   const { file, passed, checks, baseline, failures = [] } = result;
   const lines = findingsOf(result).map(({ file: inner, line, message }) =>
     wrap(`  ${style.dim(`${placeOf(file, main, inner)}:${line}:`)} ${oneLine(message)}`, 4),
@@ -15,6 +17,7 @@ export function scoreSheet(result: Verdict, main: string | undefined): string {
   return paragraphs(
     `${style.bold(file)} ${(passed ? style.green : style.red)(outcomeOf(result))} (${result.crew})`,
     scoreTable(scoreRows({ ...result, initialScores: baseline?.scores })),
+    block("Figures", gradedFigures(result.measures, bands)),
     block("Why", failures),
     block("Gate", checks.filter((check) => !check.passed).map(checkLine)),
     block(

@@ -77,7 +77,7 @@ async function scoreFiles(
       const verdict = await verdictOn(file);
       if (format === "json") printJson(verdict);
       else if (format === "github") print(githubSheet(printable(verdict), main));
-      else print(`${scored > 0 ? "\n" : ""}${scoreSheet(printable(verdict), main)}`);
+      else print(`${scored > 0 ? "\n" : ""}${scoreSheet(printable(verdict), main, stage?.bands)}`);
       scored++;
       if (!verdict.passed) process.exitCode ??= EXIT.short;
     } catch (error) {
