@@ -5,7 +5,7 @@ import { QuorateError } from "../errors.js";
 import { readRun } from "../report/stored-run.js";
 import { setAside } from "../run/deliver.js";
 import type { StoreOption } from "../run/options.js";
-import { checkOutOption, checkOutput } from "../run/output-path.js";
+import { checkOutOption, checkOutput, isSameFile } from "../run/output-path.js";
 import { withStore } from "../store/open-store.js";
 import { type ExportFormat, formatOf } from "./formats.js";
 import { type Exported, exportStoredRun } from "./index.js";
@@ -40,7 +40,9 @@ export async function saveExport(
   const { bytes, name, warnings } = await exportRun(id, { ...options, format: options.format ?? (named || undefined) });
   const { settings } = await withStore(options.store, (open) => open.getRun(id), { create: false });
   const output = resolve(out ?? name);
-  checkOutput({ inputs: {}, input: settings.input, out: output }, false);
+  if (settings.input && isSameFile(output, settings.input))
+    throw new QuorateError("invalid_option", `${output} is the run's input. Give another path with --out.`);
+  checkOutput({ inputs: {}, out: output }, false);
   if (existsSync(output) && !readFileSync(output).equals(bytes)) warnings.push(setAside(output));
   writeFileAtomic.sync(output, bytes);
   return { output, warnings };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mainText } from "../../src/document/artifact.js";
 import { readDocument } from "../../src/document/read-document.js";
-import { planFile, withParts } from "../export/word-files.js";
+import { part, planFile, withParts } from "../export/word-files.js";
 import { scratch } from "../support/scratch.js";
 
 async function read(name: string, content: string | Uint8Array) {
@@ -76,4 +76,13 @@ test("Notion's toggle headings are sections", async () => {
   );
   expect(text).toBe("## Risks\n\nFew.\n- One\n    - Two\n### Cost\nLow.\n\nEnd.\n");
   expect(warnings).toContain("toggle headings");
+});
+
+test("a Word file that a script saved under another prefix reads the same", async () => {
+  const file = await planFile();
+  const renamed = withParts(file, {
+    "word/document.xml": (xml) => xml.replace(/\bw(?=[:=])(?<!:w(?==)(?<!xmlns:w))/g, "ns0"),
+  });
+  expect(part(renamed)).toContain("<ns0:body>");
+  expect(await read("plan.docx", renamed).then(({ text }) => text)).toBe((await read("plan.docx", file)).text);
 });

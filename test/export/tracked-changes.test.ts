@@ -138,3 +138,29 @@ test("any mix of moves, cuts and rewordings can be placed", async () => {
     { seed: 14, numRuns: 12 },
   );
 });
+
+test("a page break goes with the passages around it", async () => {
+  const pageBreak = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>';
+  const broken = withParts(original, {
+    "word/document.xml": (xml) => xml.replace(/reply by text\..*?<\/w:p>/, `$&${pageBreak}`),
+  });
+  const left = async (gone: RegExp) => part((await track(edited(gone, ""), { clean: true }, broken)).bytes);
+  expect(await left(/- Patients.*\n/)).toContain('w:type="page"');
+  expect(await left(/- Patients.*\n- Staff.*\n/)).not.toContain('w:type="page"');
+});
+
+test("a new row is merged like the rows before it", async () => {
+  const merged = withParts(original, {
+    "word/document.xml": (xml) =>
+      xml
+        .replace(/<w:tc>(?=(?:(?!<w:tc>).)*>Team<)/, '$&<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>')
+        .replace(/<w:tc>(?:(?!<w:tc>).)*>\$25<.*?<\/w:tc>/, ""),
+  });
+  const { bytes, unplaced } = await track(
+    (await read(merged)).replace(/\| Trial.*\n/, "$&| Gold | | Legal |\n"),
+    {},
+    merged,
+  );
+  expect(unplaced).toEqual([]);
+  expect(part(bytes).match(/<w:gridSpan/g)).toHaveLength(2);
+});

@@ -142,7 +142,10 @@ export class WordFile {
     const bytes = this.files[path];
     if (bytes && !this.parsed.has(path)) {
       const parser = new DOMParser({ onError: () => {}, locator: false, normalizeLineEndings: (text) => text });
-      this.parsed.set(path, parser.parseFromString(strFromU8(bytes).replace(/^\ufeff/, ""), "text/xml"));
+      this.parsed.set(
+        path,
+        parser.parseFromString(withUsualPrefix(strFromU8(bytes).replace(/^\ufeff/, "")), "text/xml"),
+      );
     }
     return this.parsed.get(path)?.documentElement ?? undefined;
   }
@@ -160,4 +163,12 @@ export class WordFile {
     for (const [key, value] of Object.entries(attributes)) entry.setAttribute(key, value);
     root?.appendChild(entry);
   }
+}
+
+/** Some scripts save Word's elements under a prefix of their own, such as `ns0:`. */
+function withUsualPrefix(xml: string): string {
+  const prefix = new RegExp(`xmlns:(\\w+)="${WORD}"`).exec(xml)?.[1] ?? "w";
+  if (xml.includes("xmlns:w=") || prefix === "w") return xml;
+  const names = new RegExp(`(?<=[<\\s/])${prefix}(?=:)|(?<=xmlns:)${prefix}(?==)`, "g");
+  return xml.replace(/<[^<>]*>/g, (tag) => tag.replace(names, "w"));
 }

@@ -27,9 +27,9 @@ export function isOn(parent: Element | undefined, ...path: string[]): boolean | 
 export function descendants(root: Node | undefined, ...names: string[]): Element[] {
   const found: Element[] = [];
   const visit = (parent: Node | undefined): void => {
-    for (const element of children(parent)) {
-      if (names.includes(element.nodeName)) found.push(element);
-      visit(element);
+    for (let node = parent?.firstChild; node; node = node.nextSibling) {
+      if (names.includes(node.nodeName)) found.push(node as Element);
+      visit(node);
     }
   };
   visit(root);

@@ -1,6 +1,6 @@
 import type { Element } from "@xmldom/xmldom";
 import { comparable, similarity } from "../../document/plain-text.js";
-import { ancestor, child, children, insertAfter, insertBefore } from "../../document/word/xml.js";
+import { ancestor, child, children, insertAfter, insertBefore, valueAt } from "../../document/word/xml.js";
 import { align } from "../align.js";
 import { plain, type Table } from "../blocks.js";
 import type { Text } from "../spans.js";
@@ -30,7 +30,7 @@ export function editTable(
 ): Element[] {
   const rowOf = (cells: readonly Text[]): Element | undefined => ancestor(cells.flatMap(paragraphsOf)[0], "w:tr");
   const widths = children(child(table, "w:tblGrid")).map((column) => Number(column.getAttribute("w:w")) || 1000);
-  const whole = before.rows.slice(1).filter((cells) => children(rowOf(cells), "w:tc").length === cells.length);
+  const body = before.rows.slice(1).flatMap((cells) => rowOf(cells) ?? []);
   const edited: Element[] = [];
   let previous: Element | undefined;
   for (const { before: old, after: fresh } of align(before.rows, after.rows, keyOf, rowLikeness)) {
@@ -47,16 +47,11 @@ export function editTable(
       edited.push(row);
     } else if (fresh) {
       // Where rows alternate in colour, it is the row before the last that this one should look like.
-      const model = previous
-        ? (whole.map(rowOf).findLast((each) => each?.nextSibling === previous) ?? rowOf(whole[0] ?? []))
-        : child(table, "w:tr");
-      const added = makeRow(
-        tools.writer,
-        fresh,
-        widths,
-        (column) => children(model, "w:tc")[column],
-        fresh === after.rows[0],
+      const model = previous ? (body[body.indexOf(previous) - 1] ?? body[0] ?? previous) : child(table, "w:tr");
+      const columns = children(model, "w:tc").flatMap((cell) =>
+        Array<Element>(Math.min(Number(valueAt(cell, "w:tcPr", "w:gridSpan")) || 1, 63)).fill(cell),
       );
+      const added = makeRow(tools.writer, fresh, widths, (column) => columns[column], fresh === after.rows[0]);
       tools.tracker.insertWhole(added);
       if (previous) insertAfter(previous, added);
       else if (model) insertBefore(model, added);

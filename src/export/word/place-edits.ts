@@ -78,6 +78,11 @@ export function placeEdits(tools: Tools, original: Original, refined: Block[]): 
     writer.noteOn(after, paragraphs);
     return changed ? paragraphs : [];
   };
+  const going = new Set(
+    pairs.flatMap(({ before, after }) => (before && !after && !isPart(before) ? elementsOf(before) : [])),
+  );
+  for (const spacer of [...going].flatMap((element) => spacersAfter(element, going)))
+    tracker.deleteWhole(spacer, false);
   const edits: Edit[] = [];
   let previous: Element | undefined;
   const append = (element: Element): void => {
@@ -115,6 +120,18 @@ function likeness(before: Block, after: Block): number {
   if (before.kind === "table" && after.kind === "table" && keyOf(before.rows[0] ?? []) === keyOf(after.rows[0] ?? []))
     return share + 1;
   return share >= REWORDED || textOfBlock(after).startsWith(textOfBlock(before)) ? share : 0;
+}
+
+/** The blank lines and page breaks inside a stretch that goes, which would be left as empty pages. */
+function spacersAfter(element: Element, going: ReadonlySet<Element>): Element[] {
+  const spacers: Element[] = [];
+  for (let next = element.nextSibling as Element | null; next; next = next.nextSibling as Element | null) {
+    if (going.has(next)) return spacers;
+    if (/^(#text|w:bookmark)/.test(next.nodeName)) continue;
+    if (next.nodeName !== "w:p" || textOf(next).trim()) break;
+    spacers.push(next);
+  }
+  return [];
 }
 
 /** A new section does not belong in the box or content control that the last one ended with. */
