@@ -7,7 +7,7 @@ import { type Artifact, documentOf, mainText, withFile } from "../document/artif
 import type { Warn } from "../document/decode.js";
 import { decode, readBytes } from "../document/decode.js";
 import { hideEmbedded } from "../document/embedded.js";
-import { checkText, readDocument } from "../document/read-document.js";
+import { checkText, markdownDocument, readDocument } from "../document/read-document.js";
 import { QuorateError } from "../errors.js";
 import { requirementsFromTemplate, withKnownHeadings } from "../evaluation/requirements.js";
 import { withoutHistory } from "../report/history-table.js";
@@ -102,7 +102,7 @@ async function readAs(input: NonNullable<Material["input"]>, stage: Stage, warn:
   if (typeof input !== "string") {
     const { text, name = "document.md" } = input;
     checkText(text, name);
-    if (stage.artifact !== "folder") return { ...plain, artifact: documentOf(text, basename(name)) };
+    if (stage.artifact !== "folder") return { ...plain, artifact: markdownDocument(text, name, warn) };
     const folder = { name: /^name: *([\w-]{1,64})/m.exec(text)?.[1] ?? "folder", binaries: {}, executable: [] };
     return { ...plain, artifact: { ...documentOf(text, stage.main), folder } };
   }
