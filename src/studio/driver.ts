@@ -36,6 +36,8 @@ export class Driver {
     const isOpen = (name: string): boolean =>
       [undefined, GIVEN_AS_CODE, WITHHELD].some((each) => each === own.get(name));
     const defaults = Object.fromEntries(Object.entries(this.options).filter(([name]) => isOpen(name)));
+    // The page takes the decisions later, but `onPause` tells the run that a person is still there to be asked first.
+    const attended = settings?.review && { onPause: () => undefined };
     let id = "";
     return new Promise((resolve, reject) => {
       const onEvent = (event: RunEvent): void => {
@@ -52,7 +54,7 @@ export class Driver {
         this.problems.delete(id);
         resolve(id);
       };
-      const go = work({ ...defaults, signal: state.stopper.signal, onEvent })
+      const go = work({ ...defaults, ...attended, signal: state.stopper.signal, onEvent })
         .then(({ runId }) => resolve(runId))
         .catch((error: unknown) => (id ? this.problems.set(id, problemOf(error)) : reject(error)))
         .finally(() => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { editDecision } from "../cli/edit-decision.js";
+import type { Warn } from "../document/decode.js";
 import { QuorateError } from "../errors.js";
 import type { Decision } from "../ledger/types.js";
 import type { StoredRun } from "../report/stored-run.js";
@@ -33,11 +34,11 @@ export async function resumeOptions(
 }
 
 /** The decision to go on from an uploaded file. An accepted run has no pause for it to name. */
-export function uploadedEdit(form: FormData, runId: string, store: RunStore): Promise<Decision> {
+export function uploadedEdit(form: FormData, runId: string, store: RunStore, warn: Warn): Promise<Decision> {
   const [file] = filesOf(form, "document");
   if (!file) throw new QuorateError("invalid_input", "Choose the file that you edited.");
-  return withUploads(async ({ save }) => ({
-    ...(await editDecision(await save(file), runId, store)),
+  return withUploads(async ({ save, named }) => ({
+    ...(await editDecision(await save(file), runId, store, (message) => warn(named(message)))),
     at: textOf(form, "at") || undefined,
   }));
 }

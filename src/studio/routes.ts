@@ -37,6 +37,8 @@ const choices = z.object({
 /** What the pages ask of the server. Everything is read from the store, so other processes' runs show too. */
 export function routes(store: RunStore, driver: Driver, outputs: OutputNames, unsent: Unsent): Hono {
   const inbox = new Inbox(store);
+  /** By run: the warnings of reading the edited file that was last uploaded. */
+  const editWarnings = new Map<string, string[]>();
   return new Hono()
     .get("/crews", async (c) => c.json(await crewChoices()))
     .get("/runs", async (c) => c.json(await inbox.rows()))
@@ -59,7 +61,8 @@ export function routes(store: RunStore, driver: Driver, outputs: OutputNames, un
           throw problem ? new QuorateError("run_not_found", problem.message) : error;
         });
       const state = driver.stateOf(view.runId);
-      return c.json({ ...view, ...state, ...(state.driven && { status: "running", pending: null }) });
+      const warnings = [...view.warnings, ...(editWarnings.get(view.runId) ?? [])];
+      return c.json({ ...view, ...state, warnings, ...(state.driven && { status: "running", pending: null }) });
     })
     .get("/runs/:id/draft", async (c) => {
       const stored = await readRun(store, c.req.param("id"));
@@ -76,6 +79,9 @@ export function routes(store: RunStore, driver: Driver, outputs: OutputNames, un
       });
       return download(c, bytes, name, mediaType);
     })
+    .get("/runs/:id/export-warnings", async (c) =>
+      c.json((await exportStoredRun(await readRun(store, c.req.param("id")), "docx")).warnings),
+    )
     .get("/runs/:id/files/:index", async (c) => {
       const path = Object.keys((await store.getRun(c.req.param("id"))).written)[Number(c.req.param("index"))] ?? "";
       const bytes = await readFile(path).catch((cause: unknown) => {
@@ -88,7 +94,9 @@ export function routes(store: RunStore, driver: Driver, outputs: OutputNames, un
         await store.getRun(c.req.param("id")),
         await c.req.formData().catch(unreadable),
       ];
-      const decision = await uploadedEdit(form, id, store);
+      const warnings: string[] = [];
+      const decision = await uploadedEdit(form, id, store, (message) => warnings.push(message));
+      editWarnings.set(id, warnings);
       return c.json({ id: await driver.launch((options) => resumeRun(id, { ...options, decision }), settings) });
     })
     .get("/runs/:id/report", async (c) => c.html(await reportHtml(c.req.param("id"), { store })))

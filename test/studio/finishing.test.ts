@@ -75,13 +75,11 @@ describe.skipIf(!chromiumPath)("finishing a job in the studio", { timeout: 300_0
       expect(Object.values((await readDocument(path)).artifact.files)[0]).toContain(expected);
     }
 
-    await page
-      .getByLabel("Go on from a file")
-      .setInputFiles({
-        name: "a.md",
-        mimeType: "text/plain",
-        buffer: Buffer.from(output.replace("We pilot", "We try")),
-      });
+    await page.getByLabel("Go on from a file").setInputFiles({
+      name: "a.md",
+      mimeType: "text/plain",
+      buffer: Buffer.from(output.replace("We pilot", "We try")),
+    });
     await button("Go on from this file").click();
     await page.getByRole("link", { name: "Review the draft" }).waitFor();
     expect(readFileSync(join(folder, "plan.refined.md"), "utf8")).toContain("We try it for six weeks.");

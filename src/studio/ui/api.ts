@@ -43,7 +43,7 @@ export function useData<T>(path: string, { live = false, stamp = "" } = {}): Loa
       if (typeof reply !== "string") setState((old) => ({ ...(old.path === path && old), path, problem: reply }));
       else if (reply !== last) setState({ path, data: JSON.parse(reply) });
       last = typeof reply === "string" ? reply : "";
-      if (live || typeof reply !== "string") timer = window.setTimeout(load, POLL_MS);
+      if (live || (typeof reply !== "string" && reply.code === "offline")) timer = window.setTimeout(load, POLL_MS);
     };
     load();
     return () => {

@@ -7,11 +7,13 @@ import { Claims } from "../parts/claims.js";
 import { FileField } from "../parts/file-field.js";
 import { Files } from "../parts/files.js";
 import { CleanText } from "../parts/prose.js";
+import { plain } from "../wording.js";
 
 /** The best version, to read, copy and download. */
 export function DocumentPage({ run }: { run: RunView }): VNode {
   const { runId, isWord } = run;
   const { data: draft, problem } = useData<DraftView>(`/runs/${runId}/draft`, { stamp: run.stamp + run.status });
+  const { data: lost = [] } = useData<string[]>(`/runs/${runId}/export-warnings`, { stamp: run.version ?? "" });
   const [copied, setCopied] = useState("");
   if (!draft) return <Alert problem={problem} />;
   if (!run.version) return <p class="quiet">There is no draft yet.</p>;
@@ -52,6 +54,11 @@ export function DocumentPage({ run }: { run: RunView }): VNode {
           {copied || (run.status !== "accepted" && "This draft is not approved.")}
         </span>
       </div>
+      {[...run.warnings, ...lost].map((warning) => (
+        <p key={warning} class="warn">
+          {plain(warning)}
+        </p>
+      ))}
       <CleanText draft={draft} />
       <Claims run={run} />
       <Files run={run} />
