@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/document/read-document.js";
 import { exportText } from "../../src/export/index.js";
-import { KEYWORD, PASSING } from "../seo/pipeline.js";
+import { KEYWORD, PASSING, resultPage } from "../seo/pipeline.js";
 import { FULL_PID } from "../support/documents.js";
 import { freshDatabase, hasPostgres } from "../support/postgres.js";
 import { chromiumPath } from "./chromium.js";
@@ -125,11 +125,11 @@ describe.skipIf(!chromiumPath)("finishing a job in the studio", { timeout: 300_0
   });
 
   const fill = {
-    seo: (page) =>
-      page
-        .getByLabel(/^Keyword\b/)
-        .first()
-        .fill(KEYWORD),
+    async seo(page) {
+      await page.getByRole("textbox", { name: "Keyword" }).fill(KEYWORD);
+      const buffer = Buffer.from(JSON.stringify(resultPage(KEYWORD, 10)));
+      await page.getByLabel("Search results").setInputFiles({ name: "serp.json", mimeType: "text/plain", buffer });
+    },
     plan: (page) => page.getByLabel("Or upload one").setInputFiles("examples/plan/plan.md"),
     skill: (page) => page.getByLabel("Or upload a folder").setInputFiles("examples/skill/release-notes"),
   };
@@ -158,6 +158,7 @@ describe.skipIf(!chromiumPath)("finishing a job in the studio", { timeout: 300_0
           { timeout: 90_000, interval: 100 },
         )
         .toBe(true);
+      await page.waitForURL((at) => at.hash === `#${address}`);
       await page.reload();
     }
     expect(run).toMatchObject({ status: "accepted", exitReason: "approved" });

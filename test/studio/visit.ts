@@ -11,7 +11,10 @@ export function useBrowser() {
 
   return async function visit(url, options = {}) {
     const page = await browser.newPage(options);
-    onTestFinished(() => page.close());
+    onTestFinished(async ({ task }) => {
+      if (task.result?.state === "fail") process.stderr.write(`${await page.locator("main").innerText()}\n`);
+      await page.close();
+    });
     page.setDefaultTimeout(90_000);
     const [errors, requests] = [[], []];
     page.on("pageerror", (error) => errors.push(error.message));

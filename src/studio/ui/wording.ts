@@ -30,6 +30,8 @@ export function plain(message: string): string {
   if (message.startsWith("No agent ran.")) return "No model is set up. Start the studio with one, and then resume.";
   const sentences = message.split(/(?<=[.!?]) (?=[A-Z])/);
   const kept = sentences.filter((each) => !/(^|\s)--[a-z]|`quorate |type .approve/i.test(each.replace(/“[^”]*”/g, "")));
+  const input = /--set (\w+)=/.exec(message)?.[1];
+  if (input) kept.push(`Give it under “${label(input)}”.`);
   return (kept.length > 0 ? kept.join(" ") : message).replace(
     /“[^”]*”|\b[a-z]{2,}(?:[A-Z][a-z]+)+\b(?= is | must )| \(gap [\d.]+\)|\bv(\d+)(?= is worse| to v\d|\.$)/g,
     (found, version?: string) => {
