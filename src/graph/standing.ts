@@ -68,6 +68,8 @@ export async function standingOf(
     gatePassed,
     blocked:
       Boolean(version.blockers?.length) ||
+      // The input came with comments, which the writer has yet to see.
+      (ledger.iteration === 0 && open.some(({ source }) => source === "user")) ||
       vetoesOf(stage.panel, round.votes).length > 0 ||
       reviewersObject(ledger, round, ballots),
     carried: round.carried,
