@@ -37,10 +37,12 @@ export async function convertWordFile(
 ): Promise<{ markdown: string; comments: Comment[] }> {
   const { comments, notices } = simplify(file);
   for (const notice of notices) warn?.(`${name} has ${notice}`);
-  const { value } = await mammoth.convertToHtml(
+  const { value, messages } = await mammoth.convertToHtml(
     { buffer: file.save(0) },
     { styleMap: STYLES, convertImage: mammoth.images.imgElement(async () => ({ src: "" })) },
   );
+  if (messages.some(({ message }) => message.includes("w:sym")))
+    warn?.(`${name} has symbols in an unknown font: not read.`);
   const html = value.replace(ITEM_SIGN, (_, item: string | undefined, count: string) =>
     item ? `<li ${count ? `value="${count}"` : "data-bullet"}>` : count && `${count}. `,
   );

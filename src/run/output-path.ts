@@ -3,6 +3,7 @@ import { dirname, join, parse, resolve } from "node:path";
 import { startOf } from "../document/read-document.js";
 import { checkInstall } from "../document/write-folder.js";
 import { QuorateError } from "../errors.js";
+import { formatOf } from "../export/formats.js";
 import { hash } from "../store/hash.js";
 import type { RunRecord, RunSettings } from "../store/store.js";
 import type { Input } from "./material.js";
@@ -73,7 +74,10 @@ export function checkOutput({ out, input, install, force }: RunSettings, isFolde
     throw new QuorateError("invalid_option", `${out} is the input. Use --in-place to overwrite it, or another --out.`);
   }
   checkReplaceable(out);
-  if (existsSync(out) && statSync(out).isDirectory() !== isFolder) {
+  if (name !== undefined && formatOf(out)) throw unwritable(`This crew makes a folder, so it cannot write ${out}.`);
+  // A document that was read from a folder can also be written as one file.
+  const mayBeFile = isFolder && name === undefined && /\.(md|docx|html?)$/i.test(out);
+  if (existsSync(out) && statSync(out).isDirectory() !== isFolder && !mayBeFile) {
     throw new QuorateError(
       "output_unwritable",
       `${out} is ${isFolder ? "a file" : "a folder"}. Give another path with --out.`,

@@ -37,6 +37,12 @@ test.each([
     /1 equation/,
   ],
   ["a double strike", "<w:r><w:rPr><w:dstrike/></w:rPr><w:t>5</w:t></w:r><w:r><w:t>8</w:t></w:r>", "~~5~~8", /./],
+  [
+    "a symbol",
+    '<w:r><w:t>5</w:t><w:ptab/><w:t>8</w:t><w:sym w:font="Own" w:char="F041"/></w:r>',
+    "5 8",
+    /unknown font/,
+  ],
   ["a chart", "<w:r><w:t>See:</w:t><w:drawing/></w:r>", "See:", /charts, shapes/],
 ])("%s in a Word file is kept or named", async (_, xml, kept, warning) => {
   const file = withParts(await planFile(), {

@@ -47,6 +47,26 @@ describe("a Word input", () => {
       expect(result.warnings.join("\n")).toMatch(named);
   });
 
+  test("that cannot be edited comes back as a new file, with a warning", async () => {
+    const macros = withParts(await planFile(), {
+      "[Content_Types].xml": (xml) => xml.replace("document.main", "macroEnabled.main"),
+    });
+    const folder = scratch({ "plan.docm": macros });
+    const { result } = await runScripted(swapping("may claim", "could claim", 18), {
+      crew: crew(),
+      input: join(folder, "plan.docm"),
+    });
+    expect(result.warnings.join()).toContain("could not be tracked");
+    expect(part(readFileSync(join(folder, "plan.refined.docx")))).toContain("could claim");
+  });
+
+  test("is not accepted before the writer has seen its comments", async () => {
+    const input = join(scratch({ "plan.docx": await planFile() }), "plan.docx");
+    const script = { ...swapping("may claim", "could claim", 18), review: { addressed: "no" } };
+    const { calls } = await runScripted(script, { crew: panelCrew({ metrics: {}, maxIterations: 1 }), input });
+    expect(calls("revise")).toHaveLength(1);
+  });
+
   test("can be exported after it has gone, from a fork too", async () => {
     const { result, store, folder, tracked, server } = await wordRun();
     rmSync(join(folder, "plan.docx"));

@@ -46,6 +46,10 @@ export function simplify(file: WordFile): { comments: Comment[]; notices: string
   }
   for (const wrapper of all("w:customXml", "w:dir", "w:bdo", "m:oMathPara")) unwrap(wrapper);
   for (const strike of all("w:dstrike").filter((each) => isOn(each))) insertAfter(strike, file.make("w:strike"));
+  for (const gap of all("w:cr", "w:ptab"))
+    gap.parentNode?.replaceChild(file.make(gap.nodeName === "w:cr" ? "w:br" : "w:tab"), gap);
+  for (const ruby of all("w:ruby"))
+    ruby.parentNode?.replaceChild(file.make("w:t", {}, textOf(child(ruby, "w:rubyBase"))), ruby);
   const equations = all("m:oMath");
   for (const equation of equations) equation.parentNode?.replaceChild(file.run(equationText(equation)), equation);
   tell(equations.length, "equation", "read as one line of text");

@@ -57,6 +57,8 @@ export class WordFile {
     for (const [path, xml] of Object.entries(files)) {
       if (path.startsWith("word/") && isXml(path)) trimMarkup(strFromU8(xml), name, (element) => element === "w:p");
     }
+    if (whole && strFromU8(files["[Content_Types].xml"] ?? new Uint8Array()).includes("macroEnabled.main"))
+      throw new Error("it is a file for macros, which Word would not open as .docx");
     return new WordFile(files);
   }
 

@@ -54,6 +54,8 @@ export class Writer {
       link !== undefined && file.make("w:color", { val: "0563C1" }),
       link !== undefined && file.make("w:u", { val: "single" }),
       span.highlight && file.make("w:highlight", { val: "yellow" }),
+      // The white text of a dark header row could not be read on yellow.
+      span.highlight && file.make("w:color", { val: "000000" }),
       span.script && file.make("w:vertAlign", { val: span.script }),
     ].filter((each) => typeof each === "object");
     const inherited = children(base).filter(
