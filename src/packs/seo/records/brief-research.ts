@@ -81,6 +81,11 @@ export function briefMaterial(context: RecordContext, known: Researched): string
     .pages.map(outlineOf)
     .map(({ name, words, headings }) => `${name} (${words} words): ${headings.join("; ")}`);
   const own = closestPages(ownPages(context), known.keyword, known.keywords.join(" "), 10).map(({ title }) => title);
+  const searched = (recordOf(context.records, "keywords")?.keywords ?? [])
+    .filter(({ volume, intent }) => volume && (intent === "informational" || intent === "commercial"))
+    .sort((a, b) => (b.volume ?? 0) - (a.volume ?? 0))
+    .slice(0, 15)
+    .map(({ keyword }) => keyword);
   const last = recordOf([context.previous?.data], "brief")?.outline.map(({ heading }) => heading);
   return [
     `Keyword: ${known.keyword}`,
@@ -93,6 +98,7 @@ export function briefMaterial(context: RecordContext, known: Researched): string
     ...(small
       ? []
       : [
+          list("Most searched for, in any cluster; take up only what this article's reader would ask", searched),
           list("What ranks", results),
           list("The ranking pages' headings", outlines),
           sources.find(({ name }) => name === "ranking pages")?.text,

@@ -10,7 +10,9 @@ import { briefMaterial, DEFAULT_WORDS, linkTargets, researchForBrief } from "./b
 import { briefArtifact, parseBrief } from "./brief-text.js";
 import { briefSchema } from "./schemas.js";
 
-const WORDS_PER_SECTION = 220;
+const WORDS_PER_SECTION = 140;
+/** A small model repeats itself when it has many headings to fill. */
+const WORDS_PER_SMALL_SECTION = 220;
 /** With the title and the headings, this puts a first draft inside 1-2%. */
 const DENSITY = 0.011;
 const plan = z.object({
@@ -39,7 +41,8 @@ export const brief: RecordKind = {
     const known = researchForBrief(context);
     const { words } = known;
     const data = briefMaterial(context, known);
-    const count = Math.min(Math.max(Math.round(words / WORDS_PER_SECTION), 3), 12);
+    const perSection = context.small ? WORDS_PER_SMALL_SECTION : WORDS_PER_SECTION;
+    const count = Math.min(Math.max(Math.round(words / perSection), 3), 12);
     const task = { task: "plan-article", data, view: { count, words }, outputTokens: 500 + count * 180 };
     const offered = context.small
       ? await planInSteps(context, data, count)
