@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
+import { approvalNotice } from "../graph/publish-version.js";
 import { enterAtHumanGate, hasArrived } from "../graph/routes.js";
 import { rollBack } from "../ledger/feedback.js";
 import { openPause } from "../ledger/pauses.js";
@@ -23,7 +24,9 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
   };
   if (run.settings.embedded) refuse("is part of another graph. Resume that graph.");
   if (run.status === "accepted") {
-    if (!["edit", "revise", "answer"].includes(options.decision?.type ?? ""))
+    // A result that the panel accepted may still hold markers, which approval settles.
+    const settles = options.decision?.type === "approve" && (await approvalNotice(session, ledger)) !== "";
+    if (!settles && !["edit", "revise", "answer"].includes(options.decision?.type ?? ""))
       refuse("is already accepted. To go on from it, hand in a file with --edit, or give feedback with --revise.");
     reopenAccepted(ledger, "This version was accepted.");
     session.stage(ledger);
