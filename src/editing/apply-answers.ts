@@ -57,7 +57,7 @@ export async function applyAnswers(
     if (placed?.ids.some((each) => wording[each])) continue;
     if (meaning === "fact" && (kind === "question" || !placed || placed.check))
       ask(`Work in the author's answer. ${kind === "question" ? text : `On ${question.text}: ${answer}`}`);
-    else if (placed?.check && type !== "approve")
+    else if (placed?.check && placed.text && type !== "approve")
       ask(`Reword this so that it reads well, and add no fact: ${placed.text}`);
   }
   return raised;

@@ -47,7 +47,7 @@ export function placeAnswers(text: string, placing: Placing): { text: string; pl
     placements.push(placed);
     return withLineEnds(placed.text, eol) || "\0";
   };
-  const sections = splitSections(text).map(({ id, heading, body }) => {
+  const sections = splitSections(text).map(({ id, title, level, heading, body }, index, all) => {
     const source = replaceMarkers(heading + body, (marker) => {
       const question = marker.block ? placing.find(marker, id) : undefined;
       return question ? enter([question], answerBlock(marker, question)) : marker.raw;
@@ -66,7 +66,11 @@ export function placeAnswers(text: string, placing: Placing): { text: string; pl
         source.slice(from, passage.start) + (passage.kind === "row" ? placed.replace(/\s*\n\s*/g, " ") : placed);
       from = passage.end;
     }
-    return result + source.slice(from);
+    const text = result + source.slice(from);
+    const isEmptied = level > 0 && text.includes("\0") && !/[\p{L}\p{N}]/u.test(text.slice(heading.length));
+    const last = placements.at(-1);
+    if (last && isEmptied && (all[index + 1]?.level ?? 0) <= level) last.check = `Nothing is left under “${title}”.`;
+    return text;
   });
   return { text: withoutHoles(sections.join("")), placements };
 }

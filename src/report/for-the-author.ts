@@ -36,7 +36,9 @@ export function requestsOf(ledger: Ledger): AuthorRequest[] {
       const [made, ...more] = changes.filter(({ feedback }) => feedback.includes(id));
       const titles = new Set([made, ...more].map((change) => `“${change?.title}”`));
       const account = titles.size > 1 ? `Changed ${[...titles].join(", ")}.` : (made?.description ?? "");
-      if (status === "addressed") return { id, text, outcome: "done", reason: account };
+      const isAnswer = ledger.questions.some((question) => question.id === item.from);
+      if (status === "addressed")
+        return { id, text, outcome: "done", reason: account || (isAnswer ? "It is in the text." : "") };
       if (declinedBecause) return { id, text, outcome: "declined", reason: declinedBecause };
       const reviewed =
         score === undefined

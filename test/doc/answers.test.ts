@@ -29,6 +29,7 @@ test.each([
   ["It is late. [open question: Who pays?]", "The clinics pay for it.", "It is late. The clinics pay for it.", false],
   ["It is late. [open question: Who pays?]", "the clinics", "It is late. Who pays? The clinics.", true],
   ["It is late. [open question: Who pays?]", "n/a", "It is late.", false],
+  ["## Aim\n\n[proposed: Ask.]\n\n## Cost\n", "drop", "## Aim\n\n## Cost\n", true],
   [SURVEY, "accept", filled(SURVEY, "4 of 5"), false],
   [`It is liked. ${SURVEY} It is cheap.`, "drop", "It is liked. It is cheap.", false],
   ["It ships in May, [proposed: after a pilot].", "drop", "It ships in May.", false],

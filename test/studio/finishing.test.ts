@@ -128,7 +128,7 @@ describe.skipIf(!chromiumPath)("finishing a job in the studio", { timeout: 300_0
     async seo(page) {
       await page.getByRole("textbox", { name: "Keyword" }).fill(KEYWORD);
       const buffer = Buffer.from(JSON.stringify(resultPage(KEYWORD, 10)));
-      await page.getByLabel("Search results").setInputFiles({ name: "serp.json", mimeType: "text/plain", buffer });
+      await page.getByLabel(/^Search results/).setInputFiles({ name: "serp.json", mimeType: "text/plain", buffer });
     },
     plan: (page) => page.getByLabel("Or upload one").setInputFiles("examples/plan/plan.md"),
     skill: (page) => page.getByLabel("Or upload a folder").setInputFiles("examples/skill/release-notes"),

@@ -80,7 +80,7 @@ async function takeChoices(session: Session, ledger: Ledger, choices: Choices): 
   const made = addVersion(ledger, session.put(artifact), "user", changes);
   if (choices.type !== "approve") return raised;
   for (const { ids, text, check } of placements) {
-    if (check) session.warn(`Read “${text.replace(/\s+/g, " ").slice(0, 300)}” ${check}`);
+    if (check) session.warn(text ? `Read “${text.replace(/\s+/g, " ").slice(0, 300)}” ${check}` : check);
     for (const item of ledger.feedback.filter(({ from }) => ids.includes(from))) confirm(item, made, ledger.iteration);
   }
   return raised;

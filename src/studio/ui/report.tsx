@@ -44,8 +44,8 @@ function Report({ run, draft }: { run: RunView; draft: DraftView }): VNode {
     <main class="stack report">
       <RunTitle run={run} />
       <Verdict run={run} />
-      <Conflicts run={run} open />
       <CleanText draft={draft} />
+      <Conflicts run={run} open />
       <Requests run={run} />
       <Notes run={{ ...run, warnings: [], objections: run.pending ? run.objections : [] }} />
       <Claims run={run} open />

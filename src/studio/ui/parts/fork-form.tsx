@@ -7,7 +7,7 @@ import { Alert } from "./alert.js";
 
 export function ForkForm({ run, checkpoint }: { run: RunView; checkpoint: string }): VNode {
   const { busy, problem, send } = useAction();
-  const [name, setName] = useState(run.thresholds[0] ?? "");
+  const [name, setName] = useState(run.thresholds.find((each) => run.thresholdValues[each] !== null) ?? "overall");
   const [current, currentModel] = [String(run.thresholdValues[name] ?? ""), run.models.at(-1) ?? ""];
   const submit = (event: Event): void => {
     event.preventDefault();

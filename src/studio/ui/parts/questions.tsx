@@ -92,6 +92,8 @@ export function Sentence({
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => field.current?.[opened ? "focus" : "blur"](), [opened]);
   const wording = choices.wording[id] ?? "";
+  // An accepted proposal is already shown above, and may be a long table.
+  const isAsShown = !check && text.length > 200 && ids.every((each) => choices.answers[each] === "accept");
   const reword = (): void => {
     choose("wording", id, text);
     setOpened(true);
@@ -113,13 +115,19 @@ export function Sentence({
       ) : (
         <>
           <p class="row apart">
-            <span class="eyebrow">{text ? "It will read" : "It will be taken out"}</span>
+            <span class="eyebrow">
+              {isAsShown ? "It will stand as above" : text ? "It will read" : "It will be taken out"}
+            </span>
             <button type="button" class="comment" onClick={reword}>
               Reword
             </button>
           </p>
-          <Rendered html={passageHtml(text)} />
-          {check && <p class="warn">{check} Reword it, or press Revise to have the writer work it in.</p>}
+          {!isAsShown && <Rendered html={passageHtml(text)} />}
+          {check && (
+            <p class="warn">
+              {check} {text && "Reword it, or press Revise to have the writer work it in."}
+            </p>
+          )}
         </>
       )}
     </div>
