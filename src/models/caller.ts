@@ -25,6 +25,8 @@ export interface Caller {
 type Outcome<T> = { value: T } | { fault: ModelFault; complaint: string };
 
 const MALFORMED = "malformed: ";
+/** A whole prompt can be just the size of a context by chance. With this added, only a cut one counts the same again. */
+const PADDING = "\n\n- - - -";
 
 function readOutcome<T>({ reply, unusable }: Sent, request: CallRequest<T>): Outcome<T> {
   if (unusable) return { fault: unusable.fault, complaint: unusable.message };
@@ -79,8 +81,9 @@ export function createCaller(options: CallerOptions): Caller {
     const onPhase = (phase: Phase): void =>
       onCall?.({ agent, task, section, model, provider: backend.provider, ...phase, usage: budget.usage() });
     let { failureKey, repair } = await nextTry(journal, key);
+    let { user } = question;
     for (;;) {
-      const sent = await sendRequest(backend, { ...question, repair }, { ...options, budget, onPhase });
+      const sent = await sendRequest(backend, { ...question, user, repair }, { ...options, budget, onPhase });
       const prompt = [request.system, ...request.parts, ...(repair ? [repair.reply, repair.complaint] : [])];
       const record = {
         callId: sent.callId,
@@ -102,6 +105,11 @@ export function createCaller(options: CallerOptions): Caller {
       const complaint = redact(outcome.complaint);
       const error = `${outcome.fault}: ${complaint}`;
       await journal.record({ ...record, key: repair ? `${failureKey}:repair` : failureKey, error });
+      if (outcome.fault === "prompt_cut" && user === question.user) {
+        user += PADDING;
+        ({ failureKey, repair } = await nextTry(journal, key));
+        continue;
+      }
       if (repair || outcome.fault !== "malformed") {
         throw new ModelError(outcome.fault, redact(`${agent} got no usable reply from ${model}. ${complaint}`));
       }

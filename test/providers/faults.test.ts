@@ -88,7 +88,13 @@ test.each([
 ])("a cut prompt is a failure, paid for and never replayed: %s", async (_, prompt, read) => {
   const { call, caller, requests } = await calling(() => counted(read));
   for (const _try of [1, 2]) await expect(call(prompt)).rejects.toMatchObject({ fault: "prompt_cut", fatal: true });
-  expect([requests.length, caller.usage().inputTokens]).toEqual([2, 2 * read]);
+  expect([requests.length, caller.usage().inputTokens]).toEqual([4, 4 * read]);
+});
+
+test("a whole prompt that is the size of a context by chance is not taken for a cut", async () => {
+  const prompt = long(3600);
+  const { call } = await calling(({ user }) => counted(4096 + user.length - prompt.parts[0].length));
+  expect(await call(prompt)).toEqual(ballot);
 });
 
 test("a thrifty tokenizer is not taken for a cut", async () => {
