@@ -138,3 +138,14 @@ it("scores a document without tasks 0", async () => {
   const result = await scoreDocument({ text: "# Ideas\n\nWe should remind people.\n" }, { crew: "plan" });
   expect(result).toMatchObject({ passed: false, scores: { overall: 0 }, findings: [{ measure: "planTasks" }] });
 });
+
+it("accepts the proposals of an accepted plan on approval, once", async () => {
+  const text = `${planAt(95)}\nKeep loans for [proposed: a year].\n`;
+  const { result, resume } = await runScripted({ review: { yes: true } }, { crew: stated, input: { text } });
+  expect(result).toMatchObject({ status: "accepted", text });
+  expect(await resume({ type: "approve" })).toMatchObject({
+    text: expect.stringContaining("for a year."),
+    questions: [],
+  });
+  await expect(resume({ type: "approve" })).rejects.toThrow("already accepted");
+});
