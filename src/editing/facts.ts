@@ -6,7 +6,7 @@ import { amountReader, impliedUnit } from "./facts/amounts.js";
 import { readDates } from "./facts/dates.js";
 import type { Fact } from "./facts/fact.js";
 import { readLinks, readNames } from "./facts/names.js";
-import { inFigures, withStatisticsInDigits } from "./facts/spelt-out.js";
+import { inFigures, withDurationsInDigits, withStatisticsInDigits } from "./facts/spelt-out.js";
 
 export type { Fact };
 
@@ -19,9 +19,12 @@ export function factsOf(text: string): Fact[] {
   return factsIn(statedLines(text), withStatisticsInDigits);
 }
 
-/** The same, leaving out what stands in a template's placeholders. */
+/**
+ * The facts that an edit must keep: none from a template's placeholders, but also a span such as "six weeks".
+ * A writer may add such a span, which it often works out from dates, so that is left to the fact check.
+ */
 export function authorsFacts(text: string): Fact[] {
-  return factsOf(withoutPlaceholders(text));
+  return factsIn(statedLines(withoutPlaceholders(text)), (line) => withDurationsInDigits(withStatisticsInDigits(line)));
 }
 
 export function withoutPlaceholders(text: string): string {
@@ -59,7 +62,9 @@ export function cellsOfRow(row: string): string[] {
 /** A text's lines without what a reader would not see, or would not take as fact. */
 export function statedLines(text: string): Line[] {
   const stated = withoutMarkers(text);
-  const lines = readLines(stated).filter(({ kind }) => kind !== "comment");
+  const lines = readLines(stated).filter(
+    ({ kind, text }) => kind !== "comment" && !/^\[[^\]]{1,20}\]: (?:#|<>) /.test(text),
+  );
   if (!stated.includes("<!--")) return lines;
   let isHidden = false;
   return lines.map((line) => {
@@ -80,6 +85,7 @@ function factsIn(lines: readonly Line[], prepare: (line: string) => string): Fac
   const add = (fact: Fact): number => facts.push(fact);
   let code: string[] = [];
   let units: (string | undefined)[] = [];
+  const firsts = new Set<string>();
   const endCode = (): void => {
     if (code.length > 0) add({ kind: "code", key: `code:${code.join("\n")}`, text: code[0] ?? "" });
     code = [];
@@ -90,7 +96,10 @@ function factsIn(lines: readonly Line[], prepare: (line: string) => string): Fac
       continue;
     }
     endCode();
-    if (kind === "blank") units = [];
+    if (kind === "blank") {
+      units = [];
+      firsts.clear();
+    }
     if (kind === "fence" || kind === "blank" || kind === "rule") continue;
     const task = TICKED.exec(text)?.[1];
     if (task) add({ kind: "tick", key: `tick:${comparable(task)}`, text: task });
@@ -99,11 +108,15 @@ function factsIn(lines: readonly Line[], prepare: (line: string) => string): Fac
       readLine(stated, undefined, add);
       continue;
     }
-    // A row is known by its first cell, so that its other cells may be filled in or reworded.
+    // A row is known by its first cell, so that its other cells may be filled in or reworded, unless another has the same.
     const cells = cellsOfRow(stated);
     const first = cells.map(comparable).find(Boolean);
     if (lines[index + 1]?.kind === "rule") units = cells.map(impliedUnit);
-    else if (first) add({ kind: "row", key: `row:${first}`, text });
+    else if (first) {
+      const whole = `row:${comparable(stated)}`;
+      add({ kind: "row", key: firsts.has(first) ? whole : `row:${first}`, text, holds: [whole] });
+      firsts.add(first);
+    }
     for (const [column, cell] of cells.entries()) {
       const isBare = /^[\d.,]+$/.test(cell);
       readLine(cell, isBare ? units[column] : undefined, (fact) =>

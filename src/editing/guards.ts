@@ -75,7 +75,7 @@ export function inventedIn(text: string, isKnown: (key: string) => boolean): Fac
 /** Tasks that `after` shows as done, and `before` does not. An example in a first draft is none. */
 export function newlyTicked(before: string, after: string): Fact[] {
   if (!/\[x\]/i.test(after) || !before.includes("[ ]")) return [];
-  const wasTicked = keptIn(before);
+  const wasTicked = keptIn(before, after);
   return factsOf(after).filter((fact) => fact.kind === "tick" && !wasTicked(fact));
 }
 
@@ -141,7 +141,7 @@ function faultsOfForm({ before, after, target }: ProposedEdit): string[] {
 
 function missingFacts(edit: ProposedEdit, others: readonly ProposedEdit[], rules: GuardRules): Fact[] {
   if (edit.isEmpty) return [];
-  const isKept = keptIn(edit.after);
+  const isKept = keptIn(edit.after, edit.before);
   const moved = (key: string): boolean =>
     others.some((other) => keysOf(other).after.has(key) && !keysOf(other).before.has(key));
   return authorsFacts(edit.before).filter((fact) => !isKept(fact) && rules.isAuthors(fact.key) && !moved(fact.key));

@@ -91,5 +91,8 @@ function saveNotes(session: Session, { feedback, questions, mapping }: Ledger): 
 }
 
 async function restoreNotes(session: Session, ledger: Ledger, hash: string): Promise<void> {
-  Object.assign(ledger, structuredClone(await session.get<Notes>(hash)));
+  const notes = structuredClone(await session.get<Notes>(hash));
+  ledger.feedback = notes.feedback;
+  ledger.questions = notes.questions;
+  ledger.mapping = notes.mapping;
 }

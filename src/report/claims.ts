@@ -1,8 +1,9 @@
 import type { Source } from "../crew/crew.js";
 import { findMarkers, withoutMarkers } from "../document/markers.js";
 import { type Passage, passagesOf, passagesQuoted } from "../document/passages.js";
-import { comparable, plainText, similarity } from "../document/plain-text.js";
+import { comparable, plainText, similarity, wordsOf } from "../document/plain-text.js";
 import { type Fact, factsOf, vouchedBy } from "../editing/facts.js";
+import { carriesMeaning } from "../evaluation/measures/boilerplate.js";
 import type { Citation, Conflict, Sum, Support } from "../ledger/types.js";
 import { cite } from "../sources/locate.js";
 import { COUNTS_LABEL, cellsOf, labelOf } from "../sources/places.js";
@@ -94,7 +95,8 @@ export function standingConflicts(
 }
 
 export function describeOrigin({ origin, citation, formula }: Claim): string {
-  if (!citation) return { computed: `Computed: ${formula}`, proposed: "Proposed" }[origin as string] ?? "No source";
+  if (!citation)
+    return { computed: `Computed: ${formula}`, proposed: "Proposed" }[origin as string] ?? "No passage found";
   const { source, place, passage } = citation;
   return `${origin === "author" ? "The author" : source}, ${place}: “${passage}”`;
 }
@@ -118,6 +120,8 @@ function bestWitness(
   };
   const given = named.find(({ passage }) => holds(passage));
   if (given) return { citation: given, likeness: 1 };
+  // A passage that shares nothing else with the claim holds the figure by chance.
+  const subjects = new Set(wordsOf(claim).filter((word) => !/^\d/.test(word) && carriesMeaning(word)));
   const [best] = sources
     .flatMap((source) => [...new Set(keys)].flatMap((key) => witnessesOf(source).get(key) ?? []))
     .filter(({ row }) => row === undefined || ` ${comparable(claim)} `.includes(` ${row} `))
@@ -130,6 +134,7 @@ function bestWitness(
             .filter(holds);
       return (own.length > 0 ? own : [line]).map((text) => ({ ...witness, text, likeness: similarity(text, claim) }));
     })
+    .filter(({ text }) => text === claim || wordsOf(text).some((word) => subjects.has(word)))
     .sort((a, b) => b.likeness - a.likeness);
   return best && { citation: cite(best.source, best.lines, best.index, best.text, holds), likeness: best.likeness };
 }

@@ -8,8 +8,16 @@ import { storeSource } from "./subject.js";
 
 /** Gives a run more sources, and asks the writer to use them, so that the report says what became of that. */
 export async function addContext(session: RunSession, ledger: Ledger, { context }: ResumeOptions): Promise<void> {
-  const sources = await readSources({ context }, (message) => session.warn(message));
-  if (sources.length === 0) return;
+  const given = await readSources({ context }, (message) => session.warn(message));
+  if (given.length === 0) return;
+  // Another file may have had the same name.
+  const sources = given.map((source) => {
+    const isTaken = (name: string): boolean =>
+      ledger.sources.some((old) => old.name === name && old.hash !== storeSource(session, { ...source, name }).hash);
+    let { name } = source;
+    for (let copy = 2; isTaken(name); copy++) name = `${source.name} (${copy})`;
+    return { ...source, name };
+  });
   addSources(
     ledger,
     sources.map((source) => storeSource(session, source)),

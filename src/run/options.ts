@@ -71,7 +71,7 @@ export interface RunOptions<Data = unknown> extends DriveOptions, Material {
 }
 
 export interface ResumeOptions<Data = unknown> extends DriveOptions {
-  /** More sources. One with the name of an earlier source replaces it. */
+  /** More sources, beside those that the run has. */
   context?: Material["context"];
   decision?: Decision;
   /** Supplies again the measures, tools and models that the crew was given as code. */

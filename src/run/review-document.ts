@@ -77,7 +77,7 @@ export async function reviewDocument(
 function faultsOf(audited: Audit, sources: readonly Source[], warnings: string[]): ReviewFault[] {
   const document = sources.filter(({ kind }) => kind === "input");
   const sums = audited.sums.flatMap(({ quote, formula, result }) => {
-    const value = trueResultOf({ formula: resolveQueries(formula, sources).formula, result });
+    const value = trueResultOf({ formula: resolveQueries(formula, sources).formula, result }, quote);
     return value === undefined ? [] : { quote, why: `${formula} comes to ${value}, not ${result}.` };
   });
   const conflicts = audited.conflicts.map(({ first, second, why }) =>

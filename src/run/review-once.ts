@@ -12,7 +12,11 @@ import type { ScoreOptions } from "./options.js";
 import { settingsWith } from "./settings.js";
 
 /** A crew's models, for calls that no run stores. */
-export function openUnstoredModels(crew: Crew, subject: Pick<Subject, "inputs">, options: ScoreOptions): Promise<Models> {
+export function openUnstoredModels(
+  crew: Crew,
+  subject: Pick<Subject, "inputs">,
+  options: ScoreOptions,
+): Promise<Models> {
   return openModels({
     crew,
     settings: settingsWith({ inputs: subject.inputs }, options),

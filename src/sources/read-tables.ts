@@ -28,7 +28,11 @@ export async function readCsv(path: string, warn?: Warn): Promise<string> {
   const { default: Papa } = await import("papaparse");
   const rows = text.replace(/\r\n?/g, "\n");
   const { delimiter } = Papa.parse(rows, { preview: 50, skipEmptyLines: "greedy" }).meta;
-  return asText(path, "", async () => [[ROWS_LABEL, Papa.parse<string[]>(rows, { delimiter }).data]]);
+  return asText(path, "Fix that row, or save it as .xlsx.", async () => {
+    const { data, errors } = Papa.parse<string[]>(rows, { delimiter });
+    if (errors[0]) throw new Error(`row ${(errors[0].row ?? 0) + 1}: ${errors[0].message}`);
+    return [[ROWS_LABEL, data]];
+  });
 }
 
 async function asText(

@@ -12,7 +12,8 @@ export interface Table {
 const FEWEST_ROWS = 10;
 const MOST_VALUES = 12;
 const BLANK = /^(?:|-|n\/?a|nan|null|#[a-z/0]+[!?]?)$/i;
-const TOTAL = /^(?:grand )?totals?:?$/i;
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|zwischensumme|average|mean)\b|\btotals?:?$|^[合总小]计/i;
+const UNIT = /^(?:[([].{1,12}[)\]]|[^\p{L}\d]{1,3}|[A-Z]{3}|k?g|m?s|min|h|days|count|k?m)$/u;
 
 /** The header is the first row that is nearly as wide as the widest, since a title may stand above it. */
 export function tableOf(label: string, cells: readonly string[][]): Table {
@@ -22,15 +23,16 @@ export function tableOf(label: string, cells: readonly string[][]): Table {
   const widths = all.slice(0, 20).map((row) => row.filter(Boolean).length);
   const start = widths.findIndex((width) => width > Math.max(...widths) * 0.6);
   const header = all[start] ?? [];
+  // A total, a repeated header and a note are no data, and neither is a row of units above the numbers.
   const isData = (row: string[]): boolean =>
     !TOTAL.test(row.find(Boolean) ?? "") &&
     row.join() !== header.join() &&
-    (header.length < 3 || row.filter(Boolean).length > 1);
+    !(header.length > 1 && row.filter(Boolean).length === 1 && /: | \S+ \S+ |^#/.test(row.join("")));
   const data = all.slice(start + 1).filter(isData);
-  // A row of units has words above the numbers of the next, and no number of its own.
   const [first = [], second = []] = data;
   const hasUnits =
-    !/\d/.test(first.join()) && first.some((cell, column) => !BLANK.test(cell) && numbersIn([second[column] ?? ""]));
+    first.every((cell) => BLANK.test(cell) || UNIT.test(cell)) &&
+    first.some((cell, column) => !BLANK.test(cell) && numbersIn([second[column] ?? ""]));
   return { sheet: /sheet (.+)/.exec(label)?.[1], header, rows: hasUnits ? data.slice(1) : data };
 }
 
@@ -41,9 +43,10 @@ export function tablesIn({ text }: Source): Table[] {
   });
 }
 
-/** A column's numbers, by row, or nothing if it holds words, or a number such as "1.234" that could be misread. */
+/** A column's numbers, by row, or nothing if it holds words, two currencies, or a number such as "1.234" that could be misread. */
 export function numbersIn(cells: readonly string[]): (number | undefined)[] | undefined {
   const plain = cells.map((cell) => (BLANK.test(cell) ? "" : cell.replace(/^[$€£¥] ?| ?[%€]$/g, "")));
+  if (new Set(cells.flatMap((cell) => cell.match(/[$€£¥%]/g) ?? [])).size > 1) return undefined;
   const given = plain.filter(Boolean);
   const fits = (pattern: RegExp): boolean => given.length > 0 && given.every((cell) => pattern.test(cell));
   if (fits(/^[1-9]\d{0,2}(?:\.\d{3})?$/) && given.some((cell) => cell.includes("."))) return undefined;
@@ -93,7 +96,7 @@ function statisticsOf(name: string, cells: readonly string[]): string[] {
   const figures = { sum, mean: sum / numbers.length, median, lowest: numbers[0], highest: numbers.at(-1) };
   return [
     `- ${name}: ${Object.entries(figures)
-      .map(([what, value = 0]) => `${what} ${Number(value.toFixed(2))}`)
+      .map(([what, value = 0]) => `${what} ${Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2))}`)
       .join("; ")}.`,
   ];
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { reportMarkdown, reportRun, reviewDocument, scoreDocument } from "../../src/index.js";
 import { readContext, readSource } from "../../src/sources/context-files.js";
+import { locate } from "../../src/sources/locate.js";
 import { resolveQueries } from "../../src/sources/table-query.js";
 import { quorate } from "../support/cli.js";
 import { crewServer } from "../support/crew-server.js";
@@ -21,7 +22,7 @@ const adding =
 
 describe("a run with research", () => {
   const NEW = [
-    "The model gives $620,000.",
+    "The model's budget is $620,000.",
     "Only 3 of 23 entrants made a profit.",
     "Of 20 respondents, 40% name handoffs.",
     "Those who name handoffs would pay $61 together.",
@@ -204,4 +205,33 @@ describe("review", () => {
     const sound = await reviewDocument({ text: PLAN }, { ...options, crew: crew() });
     expect(sound).toMatchObject({ ready: true, faults: [], warnings: [] });
   });
+});
+
+const TEN = Array.from({ length: 10 }, (_, n) => `Item ${n},100`).join("\n");
+test.each([
+  [`item,cost\n${TEN}\nSubtotal,1000\nTotal cost,1000`, /has 10 rows.*sum 1000;/s],
+  [`item,cost\n,(USD)\n${TEN}\nSource: the ledger`, /has 10 rows/],
+  [`item,cost\nAnn,pending\n${TEN}\nR12`, /has 12 rows/],
+  [`item,cost\n${TEN.replaceAll("100", "0.004")}`, /mean 0.004/],
+  [`item,cost\nA,€5\n${TEN.replaceAll("100", "$5")}`, /^(?!.*sum)/s],
+])("code counts only a table's data: %#", async (text, counted) => {
+  expect(await readSource(join(scratch({ "t.csv": text }), "t.csv"))).toMatch(counted);
+});
+
+test("a CSV file whose quote is left open is refused, with its row", async () => {
+  await expect(readSource(join(scratch({ "t.csv": `a,b\n"open,1\n${TEN}` }), "t.csv"))).rejects.toThrow("row 2");
+});
+
+test("quotes that differ only in their currency are found in different sources", () => {
+  const sources = ["$", "€"].map((name) => ({ name, kind: "context", text: `The budget is ${name}40,000.` }));
+  expect(locate(sources, "budget is €40,000").source).toBe("€");
+});
+
+test("a later source of the same name stands beside the earlier one", async () => {
+  const { resume } = await runScripted(
+    { review: wantsMore(), verify: {}, revise: adding("The desk owns it.") },
+    { crew: crew(), context: [{ name: "notes.txt", text: "The first quarter." }] },
+  );
+  const { sources } = await resume(undefined, { context: [{ name: "notes.txt", text: "The second quarter." }] });
+  expect(sources).toEqual(["notes.txt", "notes.txt (2)"]);
 });

@@ -1,21 +1,22 @@
 import type { Fact, Reader } from "./fact.js";
 import { CURRENCY, PERIOD, SCALE, UNIT } from "./units.js";
 
-const GROUPED = /\d{1,3}(?:,\d{2,3}){0,5},\d{3}(?!\d)(?:\.\d{1,10})?/.source;
+const GROUPED = /[1-9]\d{0,2}(?:,\d{2,3}){0,5},\d{3}(?!\d)(?:\.\d{1,10})?/.source;
 const EUROPEAN =
-  /[1-9]\d{0,2}(?:(?:\.\d{3}){1,6}|(?:[ '’]\d{3}){1,6})(?!\d|\.\d)(?:,\d{1,10})?|\d{1,15},\d{1,2}(?!,?\d)/.source;
+  /[1-9]\d{0,2}(?:(?:\.\d{3}){1,6}|(?:[ '’]\d{3}){1,6})(?!\d|\.\d)(?:,\d{1,10})?|\d{1,15},\d{1,2}(?!,?\d)|0,\d{3,10}/
+    .source;
 const AMOUNT = new RegExp(
-  `(?:(?<![\\w$€£%)])(?<minus>[-−])|(?<![a-z]))(?:(?<before>${CURRENCY.pattern}) ?(?<inner>[-−])?|(?<![\\w.#]))` +
+  `(?:(?<![\\w$€£%)])(?<minus>[-−–])|(?<![a-z]))(?:(?<before>${CURRENCY.pattern}) ?(?<inner>[-−])?|(?<![\\w.#]))` +
     `(?:(?<grouped>${GROUPED})|(?<european>${EUROPEAN})|(?<plain>\\d{1,20}(?:\\.\\d{1,10}){0,3}))(?<plus>\\+)?` +
     `(?: ?(?<scale>${SCALE.pattern})|(?<letter>[mb])(?![a-z]))?` +
-    `(?:[ -]?(?:de |(?:working|business|calendar|full|person|developer)[ -])?(?:(?<after>${CURRENCY.pattern})(?!\\d)|(?<unit>${UNIT.pattern})))?`,
+    `(?:[ -]?(?:de |d['’]|(?:working|business|calendar|full|person|developer)[ -])?(?:(?<after>${CURRENCY.pattern})(?!\\d)|(?<unit>${UNIT.pattern})))?`,
   "gi",
 );
 const RANGE = /^ ?(?:[-–—~]|to|and|or|bis|à|a|到|至) ?$/;
 const UNDER =
-  /(?:under|below|less than|fewer than|at most|up to|within|no more than|max(?:imum)?(?: of)?|unter|höchstens|moins de|menos de|até|hasta|不超过|小于|低于|最多) ?$/i;
+  /(?:(?:not|never) (?:be |to )?(?:exceed|more than|over|above)|under|below|less than|fewer than|at most|up to|within|no more than|max(?:imum)?(?: of)?|unter|höchstens|moins de|menos de|até|hasta|不超过|小于|低于|最多) ?$/i;
 const OVER =
-  /(?:over|above|(?<!no )more than|greater than|at least|no less than|min(?:imum)?(?: of)?|über|mindestens|plus de|au moins|mais de|más de|(?<!不)超过|大于|高于|至少) ?$/i;
+  /(?:exceed(?:s|ing)?|over|above|(?<!no )more than|greater than|at least|no less than|min(?:imum)?(?: of)?|über|mindestens|plus de|au moins|mais de|más de|(?<!不)超过|大于|高于|至少) ?$/i;
 const RATE = new RegExp(
   `^(?: ?(?:/ ?|per |an? |each )(?:seat|user|person))?(?: ?(?:/ ?|per |an? |each |every |pro |par |por |每)(${PERIOD.pattern})| (\\w+ly))`,
   "i",
@@ -48,7 +49,7 @@ export function amountReader(implied?: string): Reader {
       const next = amounts[index + 1];
       if (next && RANGE.test(line.slice(amount.end, next.start))) shareUnits(amount, next);
       const [before, after] = [
-        line.slice(Math.max(0, amount.start - 24), amount.start),
+        line.slice(Math.max(0, amount.start - 30), amount.start),
         line.slice(amount.end, amount.end + 40),
       ];
       const isListed = /^\d\d?$/.test(amount.text) && before.endsWith("(") && after.startsWith(") ");
@@ -71,7 +72,12 @@ export function amountReader(implied?: string): Reader {
 export function impliedUnit(heading: string): string | undefined {
   const name =
     /[([,] ?(?:in )?([^()[\],]{1,12})[)\]]?$/.exec(heading)?.[1] ?? /(?:^| )([A-Z]{3}|[$€£%])$/.exec(heading)?.[1];
-  return unitOf(name, name);
+  const [, currency, letters] = /^(.+?) ?(k|m|bn|000s?)$/i.exec(name ?? "") ?? [];
+  const [code, scale] = [
+    CURRENCY.keyOf(currency),
+    { k: 1e3, 0: 1e3, m: 1e6, b: 1e9 }[letters?.[0]?.toLowerCase() ?? ""],
+  ];
+  return code && scale ? `${scale} ${code}` : unitOf(name, name);
 }
 
 function unitOf(currency: string | undefined, unit: string | undefined): string | undefined {
@@ -99,7 +105,8 @@ function amountOf({ 0: text, index: start, groups = {} }: RegExpExecArray): Amou
 /** In "$10–15k", each end lends the other what it lacks. */
 function shareUnits(low: Amount, high: Amount): void {
   if (/^(?:19|20)\d\d$/.test(low.text) || /^(?:19|20)\d\d$/.test(high.text)) return;
-  if (Number(low.digits) < Number(high.digits) && !(low.unit && high.unit)) low.scale ??= high.scale;
+  if (Number(low.digits) < Number(high.digits) && (!low.unit || !high.unit || /[A-Z]{3}/.test(low.unit)))
+    low.scale ??= high.scale;
   low.unit ??= high.unit;
   if (/[A-Z]{3}/.test(low.unit ?? "")) high.unit ??= low.unit;
 }
@@ -134,5 +141,5 @@ function boundOf(before: string, after: string, plus: boolean): Fact["bound"] {
   if (/(?:<=?|≤|&lt;) ?$/.test(before)) return "<";
   if (/(?:(?<![-=]|^|<\w{1,9})>=?|≥|&gt;) ?$/.test(before)) return ">";
   if (UNDER.test(before) || /^ (?:or (?:less|fewer|lower)|at most)|^以[内下]/.test(after)) return "under";
-  return plus || OVER.test(before) || /^\+|^ or (?:more|higher)|^以上/.test(after) ? "over" : undefined;
+  return plus || OVER.test(before) || /^\+|^ or (?:more|higher|better)|^以上/.test(after) ? "over" : undefined;
 }

@@ -30,6 +30,11 @@ export const readDates: Reader = (line, add) => {
   if (!/\d|January|February|March|April|June|July|August|September|October|November|December/.test(line)) return line;
   const { months, pattern } = calendar();
   return line
+    .replace(
+      /(?<![\w.:-])(\d\d?) ?[-–] ?(\d\d?) (\p{L}{3,9})\b( \d{4})?/gu,
+      (text, from, to, name: string, year = "") =>
+        months.has(name.toLowerCase()) ? `${from} ${name}${year}; ${to} ${name}${year}` : text,
+    )
     .replace(NUMERIC, (text, year, ...parts) => taken(dateOf(text, year, parts[0] ?? parts[2], parts[1] ?? parts[3])))
     .replace(SLASHED, (text, a, mark, b, year) => {
       const [dayFirst, monthFirst] = [dateOf(text, year, b, a), dateOf(text, year, a, b)];

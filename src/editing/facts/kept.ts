@@ -1,4 +1,4 @@
-import { coverage, wordsOf } from "../../document/plain-text.js";
+import { comparable, coverage, wordsOf } from "../../document/plain-text.js";
 import { cellsOfRow, statedLines, vouchedFacts } from "../facts.js";
 import type { Fact } from "./fact.js";
 
@@ -8,12 +8,16 @@ const REWORDED = 0.6;
 const MOST_PAIRS = 4e6;
 const DIRECTION = { "<": -1, under: -1, ">": 1, over: 1 };
 
-/** Says whether `text` still states a fact. A row may also have been reworded into a line of `fresh`. */
-export function keptIn(text: string, fresh: string = text): (fact: Fact) => boolean {
+/**
+ * Says whether `text` still states a fact of `other`. A row or task may have been reworded into a line of `fresh`, but
+ * not into one that `other` has too: that is its neighbour.
+ */
+export function keptIn(text: string, other: string, fresh: string = text): (fact: Fact) => boolean {
+  const theirs = new Set(/\||\[x\]/i.test(other) ? statedLines(other).map((line) => comparable(line.text)) : []);
   const byKey = new Map<string, Fact[]>();
   const ticks: Set<string>[] = [];
   for (const fact of vouchedFacts(text)) {
-    if (fact.kind === "tick") ticks.push(new Set(wordsOf(fact.text)));
+    if (fact.kind === "tick" && !theirs.has(`x ${comparable(fact.text)}`)) ticks.push(new Set(wordsOf(fact.text)));
     for (const key of [fact.key, ...(fact.holds ?? [])]) {
       const same = byKey.get(key) ?? [];
       if (!same.some(({ bound, per }) => bound === fact.bound && per === fact.per)) byKey.set(key, [...same, fact]);
@@ -30,7 +34,7 @@ export function keptIn(text: string, fresh: string = text): (fact: Fact) => bool
     );
   };
   return (fact) => {
-    if (byKey.get(fact.key)?.some((other) => agrees(fact, other))) return true;
+    if (byKey.get(fact.key)?.some((kept) => agrees(fact, kept))) return true;
     if (fact.kind === "tick") return isReworded(fact, ticks);
     if (fact.kind === "name" && fact.key.startsWith("code:")) {
       shown ??= statedLines(text)
@@ -40,7 +44,7 @@ export function keptIn(text: string, fresh: string = text): (fact: Fact) => bool
       return work < MOST_PAIRS && shown.includes(fact.text);
     }
     if (fact.kind !== "row") return false;
-    lines ??= wordsByLine(fresh);
+    lines ??= wordsByLine(fresh, theirs);
     return isReworded(fact, lines);
   };
 }
@@ -74,8 +78,10 @@ function agrees(fact: Fact, other: Fact): boolean {
   return bounded && (!fact.per || !other.per || fact.per === other.per);
 }
 
-function wordsByLine(text: string): Set<string>[] {
-  return statedLines(text).flatMap((line) => (line.text ? new Set(wordsOf(line.text)) : []));
+function wordsByLine(text: string, except?: ReadonlySet<string>): Set<string>[] {
+  return statedLines(text).flatMap((line) =>
+    line.text && !except?.has(comparable(line.text)) ? new Set(wordsOf(line.text)) : [],
+  );
 }
 
 /** Each table as its rows, the header first. */

@@ -7,9 +7,10 @@ const LINK = new RegExp(
   "g",
 );
 /** A number after one of these is part of a name. */
-const NAMED = "HTTPS?|ISO|IEC|RFC|WCAG|SOC|TLS|AES|SHA|UTF|IEEE|NIST|OAuth|SAML|Microsoft|Office|Windows|iOS|Android";
+const NAMED =
+  "HTTPS?|ISO|IEC|RFC|WCAG|SOC|TLS|AES|SHA|UTF|IEEE|NIST|OAuth|SAML|Microsoft|Office|Windows|iOS|Android|Node|Python|Java|PostgreSQL";
 const ID = new RegExp(
-  `(?<![\\w.#/-])(?:(${NAMED})[ /-]?|([A-Z]{1,10}(?:-[A-Z]{1,10}){0,2})-|(?!(?:USD|EUR|GBP|CHF|RMB)\\d)([A-Za-z]{1,10})|(#)(?=\\d+\\b))(\\d{1,6}(?:\\.\\d{1,4}){0,3})(?!\\w)`,
+  `(?<![\\w.#/-])(?:(${NAMED})[ /-]?|([A-Z]{1,10}(?:-[A-Z]{1,10}){0,2})-|(?!(?:USD|EUR|GBP|CHF|RMB)\\d)([A-Za-z]{1,10})|(#)(?=\\d+\\b))(\\d{1,6}(?:\\.\\d{1,4}){0,3}(?:(?<=-[\\d.]+)[a-z])?)(?!\\w)`,
   "g",
 );
 
@@ -18,16 +19,33 @@ export const readLinks: Reader = (line, add) =>
     const text = found.replace(/[.,;:!?*_]{1,5}$/, "");
     const address = text.replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, "");
     const path = /^[^/]+\.[^/]+(\/.+)/.exec(address)?.[1];
-    add({ kind: "link", key: `link:${address}`, text, holds: path ? [`link:${path}`] : undefined });
+    add({
+      kind: "link",
+      key: `link:${address}`,
+      text,
+      holds: [path ?? [], address.split("/", 1)].flat().map((part) => `link:${part}`),
+    });
     return " ";
   });
 
-/** Ids such as FR-12, p99, Q3 and v2.1, and inline code. What the code holds is read too. */
+/** Ids such as FR-12, p99, Q3 and v2.1, hosts, inline code, and powers of ten. What the code holds is read too. */
 export const readNames: Reader = (line, add) => {
   for (const [, text = ""] of line.matchAll(/`([^`]{1,200})`/g)) {
     if (text.trim()) add({ kind: "name", key: `code:${text.trim()}`, text: text.trim() });
   }
   return line
+    .replace(/(?<![\w.-])(?:[a-z][\w-]{0,60}\.){1,4}(?:com|org|net|io|gov|edu)\b/g, (text) => {
+      add({ kind: "name", key: `link:${text}`, text });
+      return " ";
+    })
+    .replace(/(?<![\d.,])10(?:([⁻⁰¹²³⁴-⁹]{1,4})|(?:\^|<sup>)(-?\d{1,3}))/g, (text, raised?: string, typed?: string) => {
+      add({
+        kind: "figure",
+        key: `figure:${Number(`1e${typed ?? raised?.normalize("NFKC").replace("−", "-")}`)}`,
+        text,
+      });
+      return " ";
+    })
     .replace(/\b24(?: ?[/x×] ?)7\b/g, (text) => {
       add({ kind: "name", key: "name:24/7", text });
       return " ";

@@ -4,11 +4,12 @@ type Names = Record<string, string>;
 const SCALES: Names = {
   1000: "k|thousand|tsd\\.?|tausend|mille|mil|千",
   10000: "万",
+  100000: "lakhs?",
   1000000: "mm|mn|millions?|millionen|mio\\.?|millones|millón|milhões|milhão|milioni|mi(?= de)|百万",
   10000000: "crores?|千万",
   100000000: "亿",
   1000000000: "bn|billions?|milliards?|milliarden?|mrd\\.?|bilhões|bilhão|bi(?= de)",
-  1000000000000: "tn|trillions?",
+  1000000000000: "tn|trillions?|billionen",
 };
 
 const CURRENCIES: Names = {
@@ -41,9 +42,9 @@ const UNITS: Names = {
   "1000 g": "kg|kilograms?|公斤",
   "1000 m": "km|kilomet(?:re|er)s?|公里",
   "1 m": "met(?:re|er)s?",
-  "1 times": "x(?!\\d)|×(?! ?\\d)|倍",
+  "1 times": "x(?!\\d)|times|×(?! ?\\d)|倍",
   ...Object.fromEntries(
-    "kb mb gb tb kib mib gib kbps mbps gbps hz khz mhz ghz kw kwh mg ml cm px oz °c °f rps qps fps"
+    "kb mb gb tb kib mib gib kbps mbps gbps hz khz mhz ghz kw mw gw kwh mwh gwh mg ml cm px oz °c °f rps qps fps"
       .split(" ")
       .map((unit) => [`1 ${unit}`, unit]),
   ),

@@ -18,7 +18,7 @@ export function lossesOf(
 ): { lost: Fault[]; removed: Fact[] } {
   if (gone.length === 0) return { lost: [], removed: [] };
   const [before, after] = [gone.join("\n\n"), withoutInlineMarkers(fresh.join("\n\n"))];
-  const isKept = keptIn(withoutInlineMarkers(whole), after);
+  const isKept = keptIn(withoutInlineMarkers(whole), before, after);
   const [lost, removed]: [Fault[], Fact[]] = [[], []];
   for (const block of gone) {
     for (const passage of passagesOf(block)) {

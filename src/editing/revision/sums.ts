@@ -12,6 +12,8 @@ const OPERATORS: Record<string, (a: number, b: number) => number> = {
   "/": (a, b) => a / b,
 };
 
+const HEDGE = /about|around|roughly|nearly|almost|approx|over|under|some|~|≈|约/i;
+
 export interface CheckedSums {
   sound: Sum[];
   /** The keys of their results, which need no marker. */
@@ -26,9 +28,9 @@ export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolea
   for (const sum of sums) {
     // A result may be given as one end of a range.
     const figures = factsOf(sum.result).filter(({ kind }) => kind === "figure");
-    const result = figures.find((each) => agrees(resultOf(sum.formula), each)) ?? figures[0];
+    const result = figures.find((each) => agrees(sum, each)) ?? figures[0];
     if (!result) continue;
-    const fault = faultOf(sum.formula, result, (key) => checked.keys.has(key) || isKnown(key));
+    const fault = faultOf(sum, result, (key) => checked.keys.has(key) || isKnown(key));
     if (fault) checked.wrong.set(result.key, `The sum ${sum.formula} = ${sum.result} ${fault}.`);
     else {
       checked.sound.push(sum);
@@ -39,10 +41,10 @@ export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolea
 }
 
 /** What a formula comes to, if that is not the stated result. Nothing if it is, or if it is no arithmetic. */
-export function trueResultOf({ formula, result }: Sum): number | undefined {
-  const [stated] = factsOf(result).filter(({ kind }) => kind === "figure");
-  const value = resultOf(formula);
-  return stated && Number.isFinite(value) && !agrees(value, stated) ? Number(value.toPrecision(6)) : undefined;
+export function trueResultOf(sum: Sum, sentence: string): number | undefined {
+  const [stated] = factsOf(sum.result).filter(({ kind }) => kind === "figure");
+  const value = resultOf(sum.formula);
+  return stated && Number.isFinite(value) && !agrees(sum, stated, sentence) ? Number(value.toPrecision(6)) : undefined;
 }
 
 function plainFormula(formula: string): string {
@@ -57,12 +59,20 @@ function resultOf(formula: string): number {
   return Math.abs(evaluate(plainFormula(formula).replace(/([\d.]+)%/g, "($1/100)")));
 }
 
-function agrees(value: number, { key, value: signed = Number.NaN, scale = 1 }: Fact): boolean {
-  const stated = Math.abs(signed);
-  return (key.endsWith("%") ? [value, value * 100] : [value, value * scale]).some((each) => roundsTo(each, stated));
+/** A plain total must be exact, unless it says that it is not. Its sign is left to the words, such as "short". */
+function agrees(
+  { formula, result }: Sum,
+  { key, value: signed = Number.NaN, scale = 1 }: Fact,
+  sentence = "",
+): boolean {
+  const [value, stated] = [resultOf(formula), Math.abs(signed)];
+  const mayRound = /[*/×x]/.test(formula) || scale > 1 || HEDGE.test(result + sentence);
+  const readings = key.endsWith("%") ? [value, value * 100] : [value, value * scale];
+  return readings.some((each) => roundsTo(each, stated, mayRound ? 0.05 : 0));
 }
 
-function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolean): string | undefined {
+function faultOf(sum: Sum, result: Fact, isKnown: (key: string) => boolean): string | undefined {
+  const { formula } = sum;
   const plain = plainFormula(formula);
   const operands = [...plain.matchAll(/(\d+(?:\.\d+)?)(%?)/g)].map(([text, digits, percent]) => ({
     text,
@@ -74,14 +84,14 @@ function faultOf(formula: string, result: Fact, isKnown: (key: string) => boolea
   if (!operands.some(({ known }) => known)) return "uses no figure from a source";
   const value = resultOf(formula);
   if (!Number.isFinite(value)) return "is not arithmetic with + - * / and brackets";
-  return agrees(value, result) ? undefined : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
+  return agrees(sum, result) ? undefined : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
 }
 
-/** A result may be rounded at its last digit that is not zero, by up to 5%. */
-function roundsTo(value: number, stated: number): boolean {
+/** A result may be rounded at its last digit that is not zero, by up to `slack` of itself. */
+function roundsTo(value: number, stated: number, slack: number): boolean {
   const [digits = "", exponent = "0"] = stated.toExponential().split("e");
   const step = 10 ** (Number(exponent) - (digits.split(".")[1]?.length ?? 0));
-  return Math.abs(value - stated) <= Math.min(step / 2, value * 0.05) * (1 + 1e-9) + 1e-9;
+  return Math.abs(value - stated) <= Math.min(step / 2, value * slack) * (1 + 1e-9) + 1e-9;
 }
 
 function evaluate(formula: string): number {
