@@ -364,6 +364,8 @@ export interface Ledger {
   rounds: Round[];
   attempts: Attempt[];
   draft?: PendingDraft;
+  /** The writer is a script without `revise`, behind a server. */
+  bySection?: boolean;
   contest?: Contest;
   rankings?: StageRanking[];
   reading?: Reading;

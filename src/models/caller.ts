@@ -6,7 +6,7 @@ import { ModelError, type ModelFault } from "./model-error.js";
 import { backendFormat, parseReply } from "./parse-reply.js";
 import { redact } from "./redact.js";
 import { type Phase, type Prompt, type SendOptions, type Sent, sendRequest } from "./send-request.js";
-import type { CallRequest, Journal, Usage } from "./types.js";
+import { type CallRequest, type Journal, NO_REVISION, type Usage } from "./types.js";
 
 export interface CallerOptions extends BudgetOptions, SendOptions {
   journal: Journal;
@@ -30,6 +30,7 @@ const PADDING = "\n\n- - - -";
 
 function readOutcome<T>({ reply, unusable }: Sent, request: CallRequest<T>): Outcome<T> {
   if (unusable) return { fault: unusable.fault, complaint: unusable.message };
+  if (reply.text === NO_REVISION) return { fault: "no_revision", complaint: NO_REVISION };
   if (!reply.truncated) return parseReply(reply.text, request.reply);
   return {
     fault: "truncated",

@@ -9,6 +9,7 @@ const FATAL = [
   "budget",
   "no_model",
   "script",
+  "no_revision",
 ] as const;
 
 export type ModelFault =

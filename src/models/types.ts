@@ -30,6 +30,9 @@ export type ModelOptions = Omit<ModelSettings, "temperature">;
 /** A scripted model's way to say which tasks its script has, so that an older script meets no new kind of call. */
 export const KNOWS_TASK = Symbol.for("quorate.knowsTask");
 
+/** The same from behind a server, where it cannot be asked first: its reply to a `revise` that its script lacks. */
+export const NO_REVISION = "This script edits by section.";
+
 /** What a reply must be: typed JSON, one of a few strings, or plain text. */
 export type ReplyFormat<T> =
   | { kind: "json"; schema: z.ZodType<T> }

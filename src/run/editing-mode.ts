@@ -7,6 +7,7 @@ import { stageOf } from "./subject.js";
 export async function editsWhole(session: Session, ledger: Ledger): Promise<boolean> {
   const stage = stageOf(session, ledger);
   if (stage.artifact === "record" || (session.settings.editing ?? stage.editing) === "sections") return false;
+  if (ledger.bySection) return false;
   const writer = await session.speaker(stage.agent, ledger);
   if (writer.small) return false;
   return writer.scripted?.("revise") ?? (await factChecker(session, ledger)).scripted?.("verify") ?? true;

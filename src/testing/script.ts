@@ -1,4 +1,5 @@
 import { ModelError } from "../models/model-error.js";
+import { NO_REVISION } from "../models/types.js";
 
 /** One request, as a script sees it. */
 export interface ScriptedCall {
@@ -96,6 +97,7 @@ export function playScript(script: Script): { calls: ScriptedCall[]; answer(prom
     const call = readCall(prompt, calls);
     const { agent, task } = call;
     const entry = script[`${agent}.${task}`] ?? script[task];
+    if (task === "revise" && entry === undefined) return NO_REVISION;
     const turn = calls.filter((each) => each.agent === agent && each.task === task).length;
     calls.push(call);
     const answerer = Array.isArray(entry) ? entry[turn] : entry;

@@ -10,6 +10,7 @@ import { openFeedback } from "../../ledger/feedback.js";
 import { addSources } from "../../ledger/sources.js";
 import type { Check, Ledger } from "../../ledger/types.js";
 import { addVersion, currentVersion } from "../../ledger/versions.js";
+import { ModelError } from "../../models/model-error.js";
 import { editsWhole } from "../../run/editing-mode.js";
 import { recordMeasures } from "../../run/examine.js";
 import { research } from "../../run/research.js";
@@ -48,8 +49,7 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   if (strategies.length === 0 || strategies.some((step) => step.instruction ?? step.search)) {
     const told = [...strategies, ...(await varietyFor(session, ledger))];
     if (stage.artifact === "record") await produceRecord(session, ledger, previous, missed, told);
-    else if (await editsWhole(session, ledger)) await writeRevision(session, ledger, told);
-    else await writeSections(session, ledger, told);
+    else await write(session, ledger, told);
   } else ledger.refusals = [];
   // Fixes in code work on a version, so after a whole revision the gate runs them once it has let the draft in.
   if (!ledger.draft && strategies.some((step) => step.fix)) {
@@ -58,6 +58,16 @@ export async function produceNode(session: Session, ledger: Ledger): Promise<Nod
   }
   ledger.tried = true;
   return "written";
+}
+
+async function write(session: Session, ledger: Ledger, strategies: readonly Strategy[]): Promise<void> {
+  try {
+    if (await editsWhole(session, ledger)) return await writeRevision(session, ledger, strategies);
+  } catch (error) {
+    if (!(error instanceof ModelError && error.fault === "no_revision")) throw error;
+    ledger.bySection = true;
+  }
+  await writeSections(session, ledger, strategies);
 }
 
 function startIteration(session: Session, ledger: Ledger): void {
