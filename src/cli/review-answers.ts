@@ -20,11 +20,14 @@ export async function confirmAnswers(
   { runId, store, io }: Asking,
   answers: Record<string, string>,
 ): Promise<Choices | undefined> {
-  const stored = await withStore(store, (open) => readRun(open, runId), { create: false });
   const wording: Record<string, string> = {};
   const hasAnswers = Object.keys(answers).length > 0;
   for (;;) {
-    const preview = await previewDecision(stored, { type: "approve", answers, wording });
+    const preview = await withStore(
+      store,
+      async (open) => previewDecision(await readRun(open, runId), { type: "approve", answers, wording }),
+      { create: false },
+    );
     const { placements } = preview;
     if (placements.length + preview.settles.length === 0 && !hasAnswers) return { type: "approve" };
     printNote(`\n${previewSheet(printable(preview))}\n`);

@@ -63,9 +63,27 @@ describe.skipIf(!hasTerminal)("a review at a terminal (needs `script` from util-
     await second.waitFor("You have edited table.md");
     await choose(second, "Give feedback", "Approve", "Read the whole draft", "Go on", "Use a file");
     await reply(second, "give the path", "");
-    await second.waitFor("+My own words.");
+    await second.waitFor("│ My own words.");
     await choose(second, "Give feedback", "Approve");
     expect((await second.done).code).toBe(0);
+  });
+
+  it("shows an answer in its sentence, and approves the person's rewording", async () => {
+    const at = await setUp({
+      ...DOC_SCRIPT,
+      write: ({ section }) =>
+        section?.includes("urpose") ? "The table ships in [open question: Which month?] to all." : "It shows rows.",
+    });
+    const terminal = startInTerminal(RUN, at);
+    await choose(terminal, "Answer 1 question");
+    await reply(terminal, "Which month?", "March");
+    await terminal.waitFor("The table ships in March to all.");
+    await choose(terminal, "Have the writer", "Approve it like this", "Reword a sentence");
+    await reply(terminal, "Your wording", " It is free.");
+    await choose(terminal, "Have the writer", "Approve it like this");
+
+    expect((await terminal.done).code).toBe(0);
+    expect(readFileSync(join(at.cwd, "table.md"), "utf8")).toContain("The table ships in March to all. It is free.");
   });
 
   it("asks the analyst's questions before any writing, and hands on the answers", async () => {
