@@ -45,9 +45,7 @@ export function listRuns(options: StoreOption & { status?: Status; limit?: numbe
   return reading(options, async (store) => {
     const results: RunResult[] = [];
     for (const { id } of await store.listRuns({ status: options.status, limit: options.limit })) {
-      const result = await readRun(store, id)
-        .then((stored) => summarise(stored, false))
-        .catch(ignore("run_not_found"));
+      const result = await readRun(store, id).then(summarise).catch(ignore("run_not_found"));
       if (result) results.push(result);
     }
     return results;

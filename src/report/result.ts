@@ -95,7 +95,6 @@ export interface RunResult<Data = unknown> {
   sources: string[];
   /** Statements of the document that conflict with each other, or with a source. */
   conflicts: Conflict[];
-  /** Empty in a list of runs. */
   claims: Claim[];
   /** `declinedBecause` is the writer's reason for not doing a person's `must`. */
   openFeedback: { id: string; priority: Priority; section: string | null; text: string; declinedBecause?: string }[];
