@@ -64,7 +64,9 @@ describe.each(CREWS)("%s", (name) => {
           expect(factsIn(delivered)).toEqual(expect.arrayContaining(owed));
           const flagged =
             crew.definition.stages[result.stage].invented === "flag" ? report.match(/"flagged":\[.*?\]/g) : [];
-          for (const invention of INVENTIONS.filter((each) => !flagged?.join().includes(each)))
+          // Approval accepts the proposals of a crew that publishes, and lists them.
+          const named = `${flagged?.join()} ${result.exitReason === "approved" ? result.message : ""}`;
+          for (const invention of INVENTIONS.filter((each) => !named.includes(each)))
             expect(delivered).not.toContain(invention);
         });
         await server.close();
@@ -89,9 +91,10 @@ test.each([
     return readRequest(request).task === "write" ? reply : inventing(INVENTIONS[0])(reply);
   });
   const options = { ...server.options, store: job.store, maxIterations: 1 };
-  const result = await toTheEnd(runCrew({ ...job.options, ...material, ...options }), options);
-  expect(result.output).toBe(job.out);
-  expect(stated(result.text)).not.toContain("73.4");
+  const draft = await runCrew({ ...job.options, ...material, ...options });
+  expect(draft.text).toMatch(/^# /m);
+  expect(stated(draft.text)).not.toContain("73.4");
+  expect((await toTheEnd(draft, options)).output).toBe(job.out);
 });
 
 describe.each(["pid", "doc", "plan", "skill"])("%s", (name) => {
