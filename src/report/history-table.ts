@@ -39,12 +39,14 @@ function rowOf(round: Round, ending: string | undefined, ledger: Ledger): string
   return `| ${round.iteration} | ${round.scores.overall ?? "-"} | ${changes} | ${exit || "-"} |`;
 }
 
-/** The writer's own account of an iteration, as one cell. */
+/** The writer's own account of an iteration, as one cell. New parts, such as those of a split, come first. */
 function changesIn({ version, iteration }: Round, ledger: Ledger): string {
   const made = lineage(ledger, version).filter((each) => each.iteration === iteration);
   const told = made
     .reverse()
-    .flatMap(({ changes }) => changes.flatMap(({ description }) => description.split(/(?<=\.) (?=\p{Lu})/u)));
+    .flatMap(({ changes }) => changes)
+    .sort((a, b) => Number(b.kind === "added") - Number(a.kind === "added"))
+    .flatMap(({ description }) => description.split(/(?<=\.) (?=\p{Lu})/u));
   const all = [...new Set(told.map((text) => text.replace(/\s+/g, " ").replace(/\.$/, "").replaceAll("|", "\\|")))];
   const rest = all.length > MOST_CHANGES ? [`and ${all.length - MOST_CHANGES} more`] : [];
   return [...all.slice(0, MOST_CHANGES), ...rest].join("; ") || "none";

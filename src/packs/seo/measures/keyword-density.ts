@@ -37,7 +37,7 @@ export const keywordDensity: Measure = ({ sections, inputs, records }, options) 
   const times = Math.ceil(edits / Math.max(chosen.length, 1));
   const advice =
     value < min
-      ? `Work the exact phrase "${keyword}" into this passage ${times > 1 ? `${times} more times` : "once more"}.`
+      ? `Work "${keyword}", or a close form of it, into this passage ${times > 1 ? `${times} more times` : "once more"}.`
       : `Use a pronoun or a synonym in place of ${times > 1 ? `${times} uses` : "one use"} of it in this passage.`;
   const findings = chosen
     .slice(0, edits)

@@ -13,7 +13,7 @@ import { briefSchema } from "./schemas.js";
 const WORDS_PER_SECTION = 140;
 /** A small model repeats itself when it has many headings to fill. */
 const WORDS_PER_SMALL_SECTION = 220;
-/** With the title and the headings, this puts a first draft inside 1-2%. */
+/** Puts a small model's first draft inside 1-2%. A large one gets no quota for each section: it would pad to meet it. */
 const DENSITY = 0.011;
 const plan = z.object({
   title: z.string(),
@@ -73,7 +73,7 @@ export const brief: RecordKind = {
       const length = Math.round(((words - (context.small ? opening / 2 : opening)) * share) / shares / 5) * 5;
       const uses = Math.max(Math.round(length * DENSITY), 1);
       const cue = `Use the phrase "${keyword}" ${uses === 1 ? "once" : `${uses} times`}.`;
-      return { heading, notes: `${notes} ${cue}`.trim(), words: length };
+      return { heading, notes: context.small ? `${notes} ${cue}`.trim() : notes, words: length };
     });
     const introduction = sourced(offered.introduction ?? "") || `Answer the search for "${keyword}" directly.`;
     const links = linkTargets(context, `${title} ${outline.map(({ heading }) => heading).join(" ")}`);
