@@ -6,15 +6,17 @@ const SHORTEST_CONTEXT = 1024;
 
 /**
  * Whether the server's own count shows that it read only part of a prompt. Its tokenizer is unknown, so there are two
- * signs: fewer tokens than words, or a count that is too low and is just the size of a context.
+ * signs: a count that is just the size of a context, or fewer tokens than words.
  */
 export function wasCut(prompt: readonly string[], usage: BackendReply["usage"]): boolean {
-  // Some gateways leave the cached tokens out of the count.
-  const read = usage ? usage.inputTokens + usage.cachedTokens + (usage.cacheWriteTokens ?? 0) : 0;
-  if (!usage || read < SHORTEST_CONTEXT) return false;
+  if (!usage) return false;
+  const cached = usage.cachedTokens + (usage.cacheWriteTokens ?? 0);
+  // The count includes the cached tokens, unless it is too low to: some gateways leave them out.
+  const read = cached > usage.inputTokens ? usage.inputTokens + cached : usage.inputTokens;
   const bytes = prompt.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
-  if (bytes < 4.2 * usage.inputTokens) return false;
-  if ([0, 1].some((spare) => Number.isInteger(Math.log2(usage.inputTokens + spare)))) return true;
+  if (read < SHORTEST_CONTEXT || bytes <= read) return false;
+  if ([0, 1].some((spare) => Number.isInteger(Math.log2(read + spare)))) return true;
+  if (bytes < 4.2 * read) return false;
   const words = prompt.reduce((sum, text) => sum + (text.match(/\s[\p{L}\p{N}]/gu)?.length ?? 0), 0);
   return read < words;
 }

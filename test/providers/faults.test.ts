@@ -7,8 +7,11 @@ import { callOnce, standIn } from "./setup.js";
 
 const HOSTED = Object.keys(DIALECTS).filter((name) => name !== "ollama");
 const long = (words: number) => ({ parts: ["Some words. ".repeat(words / 2)] });
-const counted = (prompt_tokens: number) =>
-  httpError(200, { choices: [{ message: { content: JSON.stringify(ballot) } }], usage: { prompt_tokens } });
+const counted = (prompt_tokens: number, cached_tokens = 0) =>
+  httpError(200, {
+    choices: [{ message: { content: JSON.stringify(ballot) } }],
+    usage: { prompt_tokens, prompt_tokens_details: { cached_tokens } },
+  });
 
 test.each(HOSTED)("%s: a bad key is named at once", async (name) => {
   const { model, requests } = await standIn(name);
@@ -85,8 +88,10 @@ test.each([
   ["just the size of a context", long(3600), 4096],
   ["fewer tokens than words", long(9000), 5000],
   ["text without spaces", { parts: ["这是一个句子。".repeat(2000)] }, 4096],
-])("a cut prompt is a failure, paid for and never replayed: %s", async (_, prompt, read) => {
-  const { call, caller, requests } = await calling(() => counted(read));
+  ["a table of figures", { parts: ["| 12 | 10407 | 2355699 |\n".repeat(300)] }, 4096],
+  ["part of it cached", long(4000), 3000, 1500],
+])("a cut prompt is a failure, paid for and never replayed: %s", async (_, prompt, read, cached = 0) => {
+  const { call, caller, requests } = await calling(() => counted(read, cached));
   for (const _try of [1, 2]) await expect(call(prompt)).rejects.toMatchObject({ fault: "prompt_cut", fatal: true });
   expect([requests.length, caller.usage().inputTokens]).toEqual([4, 4 * read]);
 });
@@ -97,8 +102,11 @@ test("a whole prompt that is the size of a context by chance is not taken for a 
   expect(await call(prompt)).toEqual(ballot);
 });
 
-test("a thrifty tokenizer is not taken for a cut", async () => {
-  const { call } = await calling(() => counted(3700));
+test.each([
+  ["a thrifty tokenizer", 3700, 0],
+  ["a count that leaves out the cached tokens", 1500, 3500],
+])("%s is not taken for a cut", async (_, read, cached) => {
+  const { call } = await calling(() => counted(read, cached));
   expect(await call(long(3600))).toEqual(ballot);
 });
 
