@@ -1,5 +1,5 @@
 import { QuorateError } from "../errors.js";
-import { firstSet, PROVIDERS, type ProviderName, prefixOf } from "./providers.js";
+import { firstSet, OPENAI_URL, PROVIDERS, type ProviderName, prefixOf } from "./providers.js";
 import type { ModelOptions, ModelSettings } from "./types.js";
 
 /** A model's settings, with all that the environment adds. */
@@ -15,15 +15,29 @@ export type AgentModel = Omit<ModelSettings, "apiKey"> & { apiKeyEnv?: string };
 const variable = (name: string | undefined): string | undefined => process.env[name ?? ""]?.trim() || undefined;
 
 /**
- * The provider that a name's prefix chooses. A base URL beside the name overrules the prefix. So does one from further
- * out, which may be a gateway that takes such names, unless the user has also set the provider up.
+ * The provider that a name's prefix chooses. A base URL overrules the prefix, since gateways take such names. One that
+ * is only in the environment gives way to the provider's own address, but never to a key.
  */
 function providerFor(run: ModelOptions, agent: AgentModel): ProviderName | undefined {
   const prefix = prefixOf(agent.model ?? run.model);
-  if (!prefix || agent.baseUrl || (run.baseUrl && !agent.model)) return undefined;
-  if (prefix === "openai" || !(run.baseUrl || variable("OPENAI_BASE_URL"))) return prefix;
-  const { addresses, keys } = PROVIDERS[prefix];
-  return firstSet(agent.model ? [...addresses, ...keys, agent.apiKeyEnv ?? ""] : addresses) ? prefix : undefined;
+  if (!prefix || agent.baseUrl || run.baseUrl) return undefined;
+  const server = run.baseUrl ?? variable("OPENAI_BASE_URL");
+  const isGateway = server && !server.startsWith(OPENAI_URL);
+  return !isGateway || firstSet(PROVIDERS[prefix].addresses) ? prefix : undefined;
+}
+
+function withEnvironment(options: ModelOptions): ModelOptions {
+  return { ...options, model: options.model ?? variable("QUORATE_MODEL") };
+}
+
+/** Where requests go, as a text to compare. A change of model or of the credentials in a URL leaves it the same. */
+export function destinationOf(options: ModelOptions, agent: AgentModel = {}): string {
+  const run = withEnvironment(options);
+  const provider = providerFor(run, agent);
+  const address = provider
+    ? (variable(firstSet(PROVIDERS[provider].addresses)) ?? PROVIDERS[provider].address ?? "")
+    : (agent.baseUrl ?? run.baseUrl ?? variable("OPENAI_BASE_URL")) || OPENAI_URL;
+  return `${provider ?? "openai"} ${address.replace(/\/\/[^/]*@/, "//").replace(/\/?(?:\?.*)?$/, "")}`;
 }
 
 function providerUrl(provider: ProviderName, model: string): string {
@@ -36,15 +50,23 @@ function providerUrl(provider: ProviderName, model: string): string {
 
 /** An agent's own settings come first, then the run's, then the environment. It makes no request. */
 export function chooseModel(options: ModelOptions, agent: AgentModel = {}): ModelChoice {
-  const run = { ...options, model: options.model ?? variable("QUORATE_MODEL") };
+  const run = withEnvironment(options);
   const provider = providerFor(run, agent);
   const named = agent.model ?? run.model;
   const model = provider ? String(named).slice(provider.length + 1) : named;
-  const server = agent.baseUrl ?? run.baseUrl ?? variable("OPENAI_BASE_URL");
-  const baseUrl = !provider || (provider === "openai" && server) ? server : providerUrl(provider, String(model));
+  if (agent.apiKeyEnv && !agent.model && provider && provider !== "openai") {
+    throw new QuorateError(
+      "invalid_option",
+      `An agent has apiKeyEnv: ${agent.apiKeyEnv} but no model of its own, so that key may not be for ${provider}. ` +
+        `Give the agent the model that the key is for, such as ${named}, or remove its apiKeyEnv.`,
+    );
+  }
+  const baseUrl = provider
+    ? providerUrl(provider, String(model))
+    : (agent.baseUrl ?? run.baseUrl ?? variable("OPENAI_BASE_URL"));
 
-  // The run's key and headers are for the run's provider, and no key goes to a server that only a crew file names.
-  const shared = !agent.baseUrl && (provider ?? "openai") === (providerFor(run, {}) ?? "openai");
+  // The run's key and headers are for the run's server, and no key goes to a server that only a crew file names.
+  const shared = !agent.baseUrl && destinationOf(run, agent) === destinationOf(run);
   const { keys } = PROVIDERS[provider ?? "openai"];
   const keyName = agent.apiKeyEnv ?? (agent.baseUrl ? undefined : (firstSet(keys) ?? keys[0]));
   const givenKey = shared && !agent.apiKeyEnv ? run.apiKey : undefined;

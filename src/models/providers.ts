@@ -18,7 +18,8 @@ export const OPENAI_MODEL = "gpt-5.6-terra";
 export const PROVIDERS: Record<ProviderName, Provider> = {
   openai: {
     keys: ["OPENAI_API_KEY"],
-    addresses: ["OPENAI_BASE_URL"],
+    // OPENAI_BASE_URL may be any server's, and so is sent names as they are.
+    addresses: ["OPENAI_API_BASE"],
     address: OPENAI_URL,
     baseUrl: (address) => address,
     example: OPENAI_MODEL,

@@ -14,7 +14,7 @@ import type { Journal, ModelInfo, ModelNotice, ModelSettings, Usage } from "../m
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
 import type { Emit } from "./events.js";
-import { GIVEN_AS_CODE, WITHHELD } from "./settings.js";
+import { foreignHeaders, GIVEN_AS_CODE, WITHHELD } from "./settings.js";
 
 /** Caps the calls in flight. A batch shares one between its runs. */
 export type Limit = <T>(task: () => Promise<T>) => Promise<T>;
@@ -46,6 +46,11 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
     if (notice.progress || !said.has(notice.message)) emit("model:notice", notice);
     said.add(notice.message);
   };
+  const leftOut = foreignHeaders(settings, options.given).join(", ");
+  if (leftOut) {
+    const fix = "To send them to this one, give them again with --header.";
+    onNotice({ message: `The run's headers (${leftOut}) were for another server, so they are left out. ${fix}` });
+  }
   const backends = new Map<string, Backend>();
   for (const name of castOf(crew.definition)) {
     const choice = choiceFor(name, options);
@@ -119,7 +124,7 @@ export function choiceFor(
       ...settings,
       model: given.model ?? settings.model,
       baseUrl: given.baseUrl ?? settings.baseUrl,
-      headers: { ...settings.headers, ...given.headers },
+      headers: { ...(foreignHeaders(settings, given).length === 0 && settings.headers), ...given.headers },
       apiKey: given.apiKey,
     },
     { ...agent, model: crew.code.models[name] ?? agent?.model },

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { QuorateError } from "../errors.js";
+import { destinationOf } from "../models/choose-model.js";
 import { namesVariable } from "../models/headers.js";
-import { prefixOf } from "../models/providers.js";
 import { redact } from "../models/redact.js";
+import type { ModelOptions } from "../models/types.js";
+import { hash } from "../store/hash.js";
 import type { RunSettings } from "../store/store.js";
 import { millisecondsOf } from "./duration.js";
 import type { DriveOptions } from "./options.js";
@@ -55,6 +57,7 @@ export function settingsWith(stored: RunSettings, options: DriveOptions): RunSet
     ...checked.data,
     model: typeof model === "object" ? GIVEN_AS_CODE : model,
     baseUrl: baseUrl && (redact(baseUrl) === baseUrl ? baseUrl : WITHHELD),
+    headersFor: options.headers && serverHash(stored, options),
     small,
     timeout,
     pause,
@@ -63,17 +66,18 @@ export function settingsWith(stored: RunSettings, options: DriveOptions): RunSet
     install: install && resolve(install),
   };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  // A run that moves to another provider leaves the last one's address and headers behind.
-  const usesGateway = stored.baseUrl !== undefined && prefixOf(stored.model) !== undefined;
-  const moved = typeof model === "string" && prefixOf(model) !== prefixOf(stored.model) && !usesGateway;
-  const { baseUrl: _baseUrl, headers: _headers, ...portable } = stored;
   // `force` and `attended` apply to this call, and are not carried over from the last.
-  return {
-    ...(moved ? portable : stored),
-    ...Object.fromEntries(defined),
-    force,
-    attended: options.onPause !== undefined,
-  };
+  return { ...stored, ...Object.fromEntries(defined), force, attended: options.onPause !== undefined };
+}
+
+/** The stored headers that are for another server than the one that the run uses now. */
+export function foreignHeaders(stored: RunSettings, given: ModelOptions): string[] {
+  return stored.headers && stored.headersFor !== serverHash(stored, given) ? Object.keys(stored.headers) : [];
+}
+
+/** A hash, since an address from the environment may hold a key. */
+function serverHash(stored: RunSettings, given: ModelOptions): string {
+  return hash(destinationOf({ model: given.model ?? stored.model, baseUrl: given.baseUrl ?? stored.baseUrl }));
 }
 
 function pricesFromEnvironment(): unknown {

@@ -15,6 +15,8 @@ export interface RunSettings {
   reasoning?: ModelOptions["reasoning"];
   /** A value is kept only if it names a variable. */
   headers?: Record<string, string>;
+  /** A hash of the server that `headers` were given for. No other gets them. */
+  headersFor?: string;
   editing?: "document" | "sections";
   words?: number;
   maxIterations?: number;

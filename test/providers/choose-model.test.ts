@@ -1,14 +1,20 @@
-import { expect, test } from "vitest";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
 import { usageLine } from "../../src/cli/layout.js";
+import { resumeRun, runCrew } from "../../src/index.js";
 import { chooseModel } from "../../src/models/choose-model.js";
 import { listedTariff } from "../../src/models/prices.js";
 import { serverAddress } from "../../src/models/server-address.js";
 import { addUsage, NO_USAGE } from "../../src/models/usage.js";
-import { settingsWith } from "../../src/run/settings.js";
+import { playScript } from "../../src/testing/script.js";
 import { callerWith, open, request } from "../models/calling.js";
+import { panelCrew, wantsMore } from "../support/runs.js";
+import { scratch } from "../support/scratch.js";
+import { DIALECTS } from "./dialects.js";
 import { setEnv, standIn } from "./setup.js";
 
 const GATEWAY = "http://127.0.0.1:9/v1";
+const OTHER = "http://127.0.0.1:9/other/v1";
 const KEYS = { OPENAI_API_KEY: "for-openai", ANTHROPIC_API_KEY: "for-anthropic" };
 const asItIs = { provider: undefined, model: "anthropic:x", baseUrl: GATEWAY };
 
@@ -18,13 +24,16 @@ test.each([
   [{}, { model: "anthropic:x", baseUrl: GATEWAY }, {}, { ...asItIs, apiKey: "for-openai" }],
   [{ OPENAI_BASE_URL: GATEWAY }, { model: "anthropic:x" }, {}, { ...asItIs, apiKey: "for-openai" }],
   [{}, {}, { model: "anthropic:x", baseUrl: GATEWAY }, { ...asItIs, apiKey: undefined }],
-  [
-    {},
-    { baseUrl: GATEWAY, apiKey: "given" },
-    { model: "anthropic:x" },
-    { provider: "anthropic", apiKey: "for-anthropic" },
-  ],
-  [{}, { baseUrl: GATEWAY }, { model: "openai:x" }, { model: "x", baseUrl: GATEWAY }],
+  [{}, { baseUrl: GATEWAY, apiKey: "given" }, { model: "anthropic:x" }, { ...asItIs, apiKey: "given" }],
+  [{ ANTHROPIC_BASE_URL: OTHER }, { baseUrl: GATEWAY }, { model: "anthropic:x" }, asItIs],
+  [{ OPENAI_BASE_URL: GATEWAY }, {}, { model: "anthropic:x", apiKeyEnv: "ANTHROPIC_API_KEY" }, asItIs],
+  [{ OPENAI_BASE_URL: GATEWAY, ANTHROPIC_BASE_URL: OTHER }, {}, { model: "anthropic:x" }, { baseUrl: OTHER }],
+  [{}, { baseUrl: GATEWAY }, { model: "openai:x" }, { model: "openai:x", baseUrl: GATEWAY }],
+  [{ OPENAI_BASE_URL: GATEWAY }, { model: "openai:x" }, {}, { model: "openai:x", baseUrl: GATEWAY }],
+  [{ OPENAI_BASE_URL: "https://api.openai.com/v1" }, { model: "openai:x" }, {}, { model: "x" }],
+  [{ OPENAI_API_BASE: OTHER }, { model: "openai:x", apiKey: "given" }, { model: "y" }, { apiKey: "for-openai" }],
+  [{ TEAM_KEY: "team" }, { model: "openai:x" }, { apiKeyEnv: "TEAM_KEY" }, { apiKey: "team" }],
+  [{ TEAM_KEY: "team" }, {}, { model: "anthropic:x", apiKeyEnv: "TEAM_KEY" }, { apiKey: "team" }],
   [{}, { model: "anthropic:x", apiKey: "given" }, { model: "gpt-x" }, { apiKey: "for-openai" }],
   [
     {},
@@ -54,17 +63,60 @@ test.each([
   await expect((async () => open(chooseModel(options)))()).rejects.toThrow(fix);
 });
 
+test("an agent's key does not follow the run to another provider", () => {
+  setEnv({ TEAM_KEY: "for-openai" });
+  expect(() => chooseModel({ model: "anthropic:x" }, { apiKeyEnv: "TEAM_KEY" })).toThrow(/TEAM_KEY but no model/);
+});
+
 test("Azure by its base URL gets the key in api-key", () => {
   const { headers } = serverAddress({ baseUrl: "https://made-up.openai.azure.com/openai/v1", apiKey: "key" });
   expect(headers["api-key"]).toBe("key");
 });
 
-test("a run that moves to a provider leaves its server and headers behind", () => {
-  const stored = settingsWith({ inputs: {} }, { model: "x", baseUrl: GATEWAY, headers: { a: `\${A}`, b: "plain" } });
-  expect(stored.headers).toEqual({ a: `\${A}`, b: "(withheld)" });
-  expect(settingsWith(stored, { model: "y" })).toMatchObject({ baseUrl: GATEWAY, headers: stored.headers });
-  const { baseUrl, headers } = settingsWith(stored, { model: "anthropic:x" });
-  expect([baseUrl, headers]).toEqual([undefined, undefined]);
+describe("a resumed run", () => {
+  const headers = { "x-pass": `\${PASS}` };
+  const { answer } = playScript({ review: wantsMore(), revise: { parts: [{ keep: "b1" }] }, verify: {} });
+
+  /** Starts a run that stops before its first call, and gives a function that resumes it and returns its notices. */
+  async function stopped(options) {
+    setEnv({ PASS: "made-up-pass" });
+    const store = join(scratch(), "runs.db");
+    const crew = panelCrew({ maxIterations: 1 });
+    const { runId } = await runCrew({ crew, input: { text: "A plan." }, store, headers, maxTokens: 1, ...options });
+    return async (changes) => {
+      const notices = [];
+      const onEvent = (event) => event.type === "model:notice" && notices.push(event.message);
+      await resumeRun(runId, { crew, store, maxTokens: 1e6, onEvent, ...changes });
+      return notices.join("\n");
+    };
+  }
+  const passes = ({ requests }) => [...new Set(requests.map((each) => each.headers["x-pass"]))];
+
+  test("leaves its headers behind when its model came from the environment, and says so", async () => {
+    const [first, second] = [await standIn("anthropic", answer), await standIn("openai", answer)];
+    setEnv({ QUORATE_MODEL: first.model });
+    const resume = await stopped({});
+    expect(await resume({ model: DIALECTS.openai.model })).toMatch(/headers \(x-pass\).*left out/);
+    expect(passes(second)).toEqual([undefined]);
+  });
+
+  test.each([
+    ["another base URL", (server) => ({ baseUrl: `${server.origin}/v1` })],
+    ["no base URL", (server) => ({ baseUrl: "", model: server.model })],
+  ])("leaves its headers behind for %s", async (_, changes) => {
+    const second = await standIn("openai", answer);
+    const resume = await stopped({ baseUrl: GATEWAY, model: DIALECTS.openai.model });
+    expect(await resume(changes(second))).toContain("left out");
+    expect([passes(second), second.chats().length > 0]).toEqual([[undefined], true]);
+  });
+
+  test("keeps its gateway and its headers, whatever the new model's name", async () => {
+    const gateway = await standIn("openai", answer, { models: ["openai:x"] });
+    const openai = await standIn("openai", answer);
+    const resume = await stopped({ baseUrl: `${gateway.origin}/v1`, model: "m" });
+    expect(await resume({ model: "openai:x" })).toMatch(/^A base URL is set, so the name openai:x is sent as it is.*$/);
+    expect([passes(gateway), openai.requests]).toEqual([["made-up-pass"], []]);
+  });
 });
 
 test("a long prompt has its own price, and an open model on an unknown server has none", async () => {

@@ -55,8 +55,8 @@ const chatUsage = ({ input, read, written, output, thinking }: Counts) => ({
 
 const openai: Dialect = {
   model: "gpt-5.6-terra",
-  // The stand-in's address is a base URL to Quorate, so the prefix is what says that it is OpenAI.
-  env: (origin, key) => ({ OPENAI_BASE_URL: `${origin}/v1`, OPENAI_API_KEY: key }),
+  // It serves names with the prefix and without, so that neither can reach OpenAI.
+  env: (origin, key) => ({ OPENAI_API_BASE: `${origin}/v1`, OPENAI_BASE_URL: `${origin}/v1`, OPENAI_API_KEY: key }),
   chatPath: "/v1/chat/completions",
   keyOf: bearer,
   fields: [...CHAT, "max_completion_tokens", "prompt_cache_key", "prompt_cache_options"],
