@@ -47,7 +47,7 @@ const QUOTA =
 const CONTEXT = /context[_ ]?(?:length|window|size|overflow)|prompt is too long|input (?:token count|is too long)/i;
 const NO_MODEL =
   /model_not_found|(?:unknown|invalid|no such|valid) model|model.{0,120}(?:not found|not exist|been (?:deprecated|retired|decommissioned))/i;
-const BAD_KEY = /invalid[_ ]api[_ ]key|api key not valid|incorrect api key/i;
+const BAD_KEY = /(?:valid|incorrect)[_ ]api[_ ]key|api[_ ]key[_ ](?:not valid|invalid|expired)/i;
 
 function chainOf(error: unknown): ClientError[] {
   const chain: ClientError[] = [];
@@ -132,6 +132,7 @@ export function toModelError(error: unknown, subject: string, server: Server): M
   const fix = particularFix(fault, text, server) ?? usualFix;
   const said = (status ? undefined : chainOf(error).findLast((link) => link.message)?.message) ?? messageOf(error);
   const detail = redact([said, ...chainOf(error).flatMap((link) => upstreamReason(link) ?? [])].join(": "), secrets)
+    .replace(/\s+Troubleshooting URL: \S+\s*/g, "")
     .replace(/\s+/g, " ")
     .slice(0, 400);
   return new ProviderError(fault, redact(`${subject} ${what} (${detail}). ${fix}`, secrets), {

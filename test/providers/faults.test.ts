@@ -15,9 +15,21 @@ const counted = (prompt_tokens: number, cached_tokens = 0) =>
 
 test.each(HOSTED)("%s: a bad key is named at once", async (name) => {
   const { model, requests } = await standIn(name);
-  await expect(callOnce({ model, apiKey: "made-up-wrong" })).rejects.toMatchObject({ fault: "auth" });
+  await expect(callOnce({ model, apiKey: "made-up-wrong" })).rejects.toMatchObject({
+    fault: "auth",
+    message: expect.not.stringContaining("Troubleshooting"),
+  });
   expect(requests).toHaveLength(1);
 });
+
+test.each(["Please pass a valid API key", "API key expired. Please renew the API key."])(
+  "Gemini's 400 is a bad key when it says: %s",
+  async (message) => {
+    const intercept = () => [400, [{ error: { code: 400, message, status: "INVALID_ARGUMENT" } }]];
+    const { model } = await standIn("google", undefined, { intercept });
+    await expect(callOnce({ model })).rejects.toThrow("Set a valid key in GEMINI_API_KEY.");
+  },
+);
 
 test.each(Object.keys(DIALECTS))("%s: for a retired model, the error says what can be used", async (name) => {
   await standIn(name, undefined, { models: ["older", "text-embedding", "newer"] });
