@@ -5,7 +5,7 @@ import { schemaOf, shapeReply, toMessages } from "./chat-format.js";
 import type { ModelChoice } from "./choose-model.js";
 import { explainFailure } from "./list-models.js";
 import { sizeFromName, sizeOf } from "./model-size.js";
-import { chat, showModel } from "./ollama-api.js";
+import { chat, type OllamaModel, showModel } from "./ollama-api.js";
 import { cutError } from "./prompt-cut.js";
 import { inspectFailure } from "./provider-error.js";
 import { serverAddress } from "./server-address.js";
@@ -13,17 +13,33 @@ import { serverAddress } from "./server-address.js";
 /** Each change of context reloads the model, so it grows in steps, and never shrinks. */
 const CONTEXT_STEP = 8192;
 
-const servers = new Map<string, { turn: LimitFunction; contexts: Map<string, number> }>();
+interface Server {
+  turn: LimitFunction;
+  contexts: Map<string, number>;
+  /** Each model with a `think` value that it has rejected. */
+  rejected: Set<string>;
+}
 
-/** A model on Ollama, which is asked for the context that each request needs, and told not to cut the prompt. */
+const servers = new Map<string, Server>();
+
 export async function openOllamaBackend(choice: ModelChoice, model: string, options: OpenOptions): Promise<Backend> {
   const address = serverAddress(choice);
   const shown = await showModel(address, model, options.signal).catch(async (error: unknown) => {
     options.signal.throwIfAborted();
     throw await explainFailure(error, model, address, options.signal);
   });
+  return ollamaBackend(choice, model, shown, options);
+}
+
+/** A model on Ollama, which is asked for the context that each request needs, and told not to cut the prompt. */
+export function ollamaBackend(choice: ModelChoice, model: string, shown: OllamaModel, options: OpenOptions): Backend {
+  const address = serverAddress(choice);
   const parallel = Math.max(1, Number.parseInt(process.env.OLLAMA_NUM_PARALLEL ?? "", 10) || 1);
-  const server = servers.get(address.baseUrl) ?? { turn: pLimit(parallel), contexts: new Map<string, number>() };
+  const server: Server = servers.get(address.baseUrl) ?? {
+    turn: pLimit(parallel),
+    contexts: new Map(),
+    rejected: new Set(),
+  };
   servers.set(address.baseUrl, server);
   const longest = Math.min(choice.contextWindow ?? Infinity, shown.contextLength ?? Infinity);
   const { reasoning, temperature } = choice;
@@ -31,7 +47,8 @@ export async function openOllamaBackend(choice: ModelChoice, model: string, opti
     options.onNotice({ message: `${model} does not think, so the reasoning effort does not apply to it.` });
   }
   const level = reasoning === "minimal" ? "low" : reasoning === "xhigh" || reasoning === "max" ? "high" : reasoning;
-  const think = shown.thinks && reasoning ? reasoning !== "none" && level : undefined;
+  // Most models that think take only yes or no.
+  const thinkValues = !shown.thinks || !level ? [] : level === "none" ? [false] : [level, true];
 
   async function complete(request: BackendRequest, atLeast = 0): Promise<BackendReply> {
     // A schema only steers Ollama's sampling, and its cloud ignores it, so the model is shown it too. Choices that
@@ -40,6 +57,7 @@ export async function openOllamaBackend(choice: ModelChoice, model: string, opti
       role,
       content,
     }));
+    const think = thinkValues.find((value) => !server.rejected.has(`${model} ${value}`));
     const output = shown.thinks && think !== false ? request.maxTokens : request.outputTokens;
     const needed = messages.reduce((sum, { content }) => sum + estimateTokens(content), output);
     const wanted = Math.max(needed, atLeast, server.contexts.get(model) ?? 0);
@@ -54,7 +72,13 @@ export async function openOllamaBackend(choice: ModelChoice, model: string, opti
       reply = await chat(address, body, request.signal);
     } catch (error) {
       request.signal.throwIfAborted();
-      if (canGrow && /exceeds.{0,30}context/.test(inspectFailure(error).text)) return complete(request, 2 * context);
+      const { status, text } = inspectFailure(error);
+      if (canGrow && /exceeds.{0,30}context/.test(text)) return complete(request, 2 * context);
+      if (status === 400 && think !== undefined && /\bthink(?:ing)?\b/.test(text)) {
+        options.onNotice({ message: `${model} does not accept that reasoning effort; using its default.` });
+        server.rejected.add(`${model} ${think}`);
+        return complete(request, atLeast);
+      }
       throw await explainFailure(error, model, address, request.signal);
     }
     // Older versions cut the prompt whatever they are told.

@@ -43,6 +43,7 @@ test.each([
   ["google", (body) => body.response_format && "Invalid JSON payload: response_format"],
   ["azure", (body) => body.prompt_cache_options && "prompt_cache_options is not supported on this model"],
   ["openai", (body) => body.reasoning_effort && "Unsupported value: 'reasoning_effort' does not support 'max'"],
+  ["ollama", ({ think }) => typeof think === "string" && `think value "${think}" is not supported for this model`],
   ["anthropic", (body) => body.output_config && "adaptive thinking is not supported on this model"],
   ["anthropic", (body) => body.max_tokens > 8192 && `max_tokens: ${body.max_tokens} > 8192, which is the maximum`],
 ])("%s: a rejected field is given up, with a notice (%#)", async (name, complain) => {
