@@ -3,6 +3,7 @@ import type { Backend, OpenOptions } from "./backend.js";
 import { isBuiltIn, type ModelChoice } from "./choose-model.js";
 import { langChainBackend } from "./langchain-backend.js";
 import { firstModel } from "./list-models.js";
+import { openOllamaBackend } from "./ollama-backend.js";
 import { FREE, listedTariff } from "./prices.js";
 import { OPENAI_MODEL, OPENAI_URL, PROVIDERS, prefixOf, unusedKeys } from "./providers.js";
 import { serverAddress } from "./server-address.js";
@@ -43,7 +44,7 @@ async function open(choice: ModelChoice, options: OpenOptions): Promise<Backend>
   if (!provider && prefixOf(name)) {
     options.onNotice({ message: `A base URL is set, so the name ${name} is sent as it is to ${address.baseUrl}.` });
   }
-  if (provider === "ollama") return (await import("./ollama-backend.js")).openOllamaBackend(choice, name, options);
+  if (provider === "ollama") return openOllamaBackend(choice, name, options);
   if (provider !== "anthropic") return openServerBackend(choice, name, options);
   return (await import("./anthropic-backend.js")).openAnthropicBackend(choice, name, options);
 }
@@ -53,8 +54,9 @@ export async function openBackend(choice: ModelChoice, options: OpenOptions): Pr
   const backend = await open(choice, options);
   const { name } = backend.info;
   const address = backend.free || typeof choice.model === "object" ? undefined : serverAddress(choice);
+  const tariff = backend.free ? FREE : await listedTariff(name, address?.provider, address?.baseUrl);
   return {
-    // The built-in model measures its speed as it goes, so its info is read afresh.
+    // These are read afresh: the built-in model measures its speed as it goes, and a server may prove to be Ollama.
     get info() {
       const { info } = backend;
       return {
@@ -63,12 +65,16 @@ export async function openBackend(choice: ModelChoice, options: OpenOptions): Pr
         small: choice.small ?? info.small,
       };
     },
+    get tariff() {
+      return backend.free ? FREE : tariff;
+    },
+    get turn() {
+      return backend.turn;
+    },
     provider: choice.provider ?? address?.provider ?? (backend.info.local ? "local" : undefined),
-    tariff: backend.free ? FREE : await listedTariff(name, address?.provider, address?.baseUrl),
     maxOutputTokens: choice.maxOutputTokens,
     contextWindow: async () => choice.contextWindow ?? backend.contextWindow?.(),
     knowsTask: backend.knowsTask,
-    turn: backend.turn,
     complete: (request) => backend.complete(request),
   };
 }

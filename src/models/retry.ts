@@ -8,6 +8,9 @@ const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 120_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** The server has proved to be of another kind, so the request is made afresh. This uses no attempt. */
+export class StartOver extends Error {}
+
 export interface RetryOptions {
   attempts: number;
   /** The first wait. Each later one is twice as long. */
@@ -27,13 +30,15 @@ function waitAfter(error: unknown, backoffMs: number): number | undefined {
 /** Tries again after a passing fault of the provider's. */
 export async function withRetries<T>(options: RetryOptions, attempt: () => Promise<T>): Promise<T> {
   const { attempts, retryDelayMs, signal } = options;
-  for (let made = 1; ; made++) {
+  for (let made = 1; ; ) {
     try {
       return await attempt();
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof StartOver) continue;
       const wait = made < attempts ? waitAfter(error, retryDelayMs * 2 ** (made - 1)) : undefined;
       if (wait === undefined) throw error;
+      made++;
       await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }

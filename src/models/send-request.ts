@@ -5,7 +5,7 @@ import { type Budget, estimateTokens, type Need } from "./budget.js";
 import { ModelError } from "./model-error.js";
 import { cutError, wasCut } from "./prompt-cut.js";
 import { ProviderError } from "./provider-error.js";
-import { type RetryOptions, withDeadline, withRetries } from "./retry.js";
+import { type RetryOptions, StartOver, withDeadline, withRetries } from "./retry.js";
 import type { Usage } from "./types.js";
 
 /** For the chat template and a format's instruction. */
@@ -55,11 +55,12 @@ export function sendRequest(
   options: SendOptions & { budget: Budget; onPhase(phase: Phase): void },
 ): Promise<Sent> {
   const { budget, limit, signal, onPhase } = options;
-  const need = needOf(backend, question);
   // The built-in model answers one request at a time, and the wait for it is no fault.
-  const deadline = { model: need.model, ms: backend.info.local ? Infinity : options.callTimeoutMs, signal };
+  const deadline = { model: backend.info.name, ms: backend.info.local ? Infinity : options.callTimeoutMs, signal };
 
   return withRetries(options, async () => {
+    const need = needOf(backend, question);
+    const { turn } = backend;
     const reservation = await budget.reserve(need);
     const callId = randomUUID();
     const end: Phase = { phase: "end", callId };
@@ -72,6 +73,7 @@ export function sendRequest(
     };
     const attempt = (): Promise<BackendReply> =>
       withDeadline(deadline, (own) => {
+        if (backend.turn !== turn) throw new StartOver();
         started = performance.now();
         onPhase({ phase: "start", callId });
         return backend.complete({ ...question, maxTokens: reservation.cap, signal: own });
@@ -79,7 +81,7 @@ export function sendRequest(
     try {
       // The wait for a server that answers in turn comes before the slot and the deadline.
       const slot = (): Promise<BackendReply> => limit(attempt);
-      const reply = await abortable(signal, () => (backend.turn ? backend.turn(slot) : slot()));
+      const reply = await abortable(signal, () => (turn ? turn(slot) : slot()));
       const cut = !backend.info.local && wasCut([question.system, question.user], reply.usage);
       return paid(reply, cut ? cutError(need.model, reply) : undefined);
     } catch (error) {

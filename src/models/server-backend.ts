@@ -9,6 +9,9 @@ import { explainFailure, listedWindow } from "./list-models.js";
 import { lowerCapNotice, withLowerCap } from "./lower-cap.js";
 import { ModelError } from "./model-error.js";
 import { sizeFromName } from "./model-size.js";
+import { type OllamaModel, showModel } from "./ollama-api.js";
+import { ollamaBackend } from "./ollama-backend.js";
+import { StartOver } from "./retry.js";
 import { addressed, outsideRuns, type ServerAddress, serverAddress } from "./server-address.js";
 import { type Dialect, fallbackFor, requestBody } from "./server-dialect.js";
 
@@ -22,6 +25,10 @@ interface Connection {
   window?: Promise<number | undefined>;
   /** Its replies bear Ollama's mark. */
   isOllama?: boolean;
+  /** What Ollama's own API says of the model. Once it is set, requests go there. */
+  shown?: OllamaModel;
+  /** For calling back the requests that wait in Ollama's queue. */
+  inFlight: Set<AbortController>;
 }
 
 const connections = new Map<string, Connection>();
@@ -36,6 +43,7 @@ async function connect(address: ServerAddress, model: string, named: boolean): P
     // These two take a schema and ignore it.
     dialect: new Set(address.provider === "anthropic" || address.provider === "ollama" ? ["showSchema"] : []),
     isOllama: address.provider === "ollama",
+    inFlight: new Set(),
     client: new ChatOpenAICompletions({
       model,
       // The headers below replace it. With none, the client would look in the environment.
@@ -60,14 +68,18 @@ async function connect(address: ServerAddress, model: string, named: boolean): P
  * Streams, so that a long generation does not meet fetch's 300 s limit on the wait for headers. This route gives the
  * server's own chunks, refusals included, and builds no messages or callbacks. Its first argument only picks the route.
  */
-async function send({ client }: Connection, body: object, signal: AbortSignal): Promise<StreamReply> {
-  const chunks = await client.completionWithRetry(
-    { model: client.model, messages: [], stream: true },
-    { body, signal },
-  );
-  const reply = await readStream(client.model, chunks);
-  signal.throwIfAborted();
-  return reply;
+async function send({ client, inFlight }: Connection, body: object, outer: AbortSignal): Promise<StreamReply> {
+  const own = new AbortController();
+  const signal = AbortSignal.any([outer, own.signal]);
+  inFlight.add(own);
+  try {
+    const route = { model: client.model, messages: [], stream: true as const };
+    const reply = await readStream(client.model, await client.completionWithRetry(route, { body, signal }));
+    signal.throwIfAborted();
+    return reply;
+  } finally {
+    inFlight.delete(own);
+  }
 }
 
 function ignoresSchema({ format }: BackendRequest, { text, truncated }: BackendReply): boolean {
@@ -82,15 +94,31 @@ export async function openServerBackend(choice: ModelChoice, model: string, opti
   const connection = await connect(address, model, choice.provider !== undefined);
   const { dialect } = connection;
   const target = { ...choice, model, provider: address.provider };
-  // Behind a proxy, Ollama's own API may not be there.
-  const openOllama = async (): Promise<Backend | undefined> =>
-    (await import("./ollama-backend.js")).openOllamaBackend(choice, model, options).catch(() => undefined);
-  let ollama = connection.isOllama ? openOllama() : undefined;
-  let native = await ollama;
-  if (native) return native;
+  let asked: Promise<void> | undefined;
+  let ollama: Backend | undefined;
+
+  async function askOllama(): Promise<void> {
+    connection.isOllama = true;
+    // Behind a proxy, Ollama's own API may not be there.
+    const shown = await showModel(address, model, options.signal).catch(() => undefined);
+    if (!shown) return;
+    connection.shown = shown;
+    for (const request of connection.inFlight) request.abort();
+  }
+
+  function native(): Backend | undefined {
+    ollama ??= connection.shown && ollamaBackend(choice, model, connection.shown, options);
+    return ollama;
+  }
+
+  if (connection.isOllama) {
+    asked = askOllama();
+    await asked;
+    const known = native();
+    if (known) return known;
+  }
 
   async function complete(request: BackendRequest, wasEmpty = false): Promise<BackendReply> {
-    if (native) return native.complete(request);
     const used = new Set(dialect);
     const body = requestBody(request, target, used);
     let reply: StreamReply;
@@ -98,6 +126,7 @@ export async function openServerBackend(choice: ModelChoice, model: string, opti
       reply = await outsideRuns.runInAsyncScope(send, null, connection, body, request.signal);
     } catch (error) {
       request.signal.throwIfAborted();
+      if (connection.shown) throw new StartOver();
       if (error instanceof EmptyStream && estimateTokens(request.user) > LONG_PROMPT_TOKENS) {
         if (!wasEmpty) return complete(request, true);
         const cause = "twice sent an empty stream, as LM Studio does when a prompt overflows the context";
@@ -116,11 +145,10 @@ export async function openServerBackend(choice: ModelChoice, model: string, opti
       return complete(request);
     }
     if (reply.fingerprint === "fp_ollama") {
-      // It had only its default context for this request, so it is asked again.
-      connection.isOllama = true;
-      ollama ??= openOllama();
-      native = await ollama;
-      if (native) return native.complete(request);
+      asked ??= askOllama();
+      await asked;
+      // It had only its default context for this request.
+      if (connection.shown) throw new StartOver();
     }
     if (ignoresSchema(request, reply)) dialect.add("showSchema");
     return shapeReply(request.format, reply);
@@ -132,8 +160,13 @@ export async function openServerBackend(choice: ModelChoice, model: string, opti
   };
   return {
     info: { name: model, local: false, ...sizeFromName(model) },
-    contextWindow,
-    turn: (task) => (native?.turn ? native.turn(task) : task()),
-    complete: (request) => complete(request),
+    get free() {
+      return native()?.free;
+    },
+    get turn() {
+      return native()?.turn;
+    },
+    contextWindow: () => native()?.contextWindow?.() ?? contextWindow(),
+    complete: (request) => native()?.complete(request) ?? complete(request),
   };
 }

@@ -103,9 +103,12 @@ async function probe(
     onNotice: ({ message, progress }) => void (progress || check.notes.push(message)),
   });
   const { info } = backend;
-  const tariff = givenTariff(prices, info.name) ?? backend.tariff;
-  check.price = tariff && { ...tariff.at(0), currency: tariff.currency };
-  Object.assign(check, { model: info.name, small: info.small, contextWindow: await backend.contextWindow?.() });
+  const describe = async (): Promise<void> => {
+    const tariff = givenTariff(prices, info.name) ?? backend.tariff;
+    check.price = tariff && { ...tariff.at(0), currency: tariff.currency };
+    Object.assign(check, { model: info.name, small: info.small, contextWindow: await backend.contextWindow?.() });
+  };
+  await describe();
   if (info.tiny) check.notes.push(tinyWarning(info));
   const caller = createCaller({
     journal: { find: async () => undefined, record: async () => {} },
@@ -118,6 +121,8 @@ async function probe(
     signal,
   });
   await caller.call(backend, PROBE, 0);
+  // The reply may have shown the server to be Ollama.
+  await describe();
   check.usage = caller.usage();
   if (check.usage.calls > 1) check.notes.push("Its first reply did not fit the schema, and had to be asked for again.");
   if (check.usage.estimated)

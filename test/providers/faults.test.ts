@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { expect, test } from "vitest";
 import { chooseModel } from "../../src/models/choose-model.js";
 import { ballot, callerWith, calling, open, request } from "../models/calling.js";
@@ -137,21 +138,28 @@ test.each([
   await expect(callOnce({ model }, long(4400))).rejects.toMatchObject({ fault });
 });
 
-test("Ollama behind a base URL is recognised, and its first reply is not used", async () => {
-  const { origin, chats } = await standIn("ollama");
-  expect(await callOnce({ model: DIALECTS.ollama.model, baseUrl: `${origin}/v1` }, long(9000))).toEqual(ballot);
-  expect(chats()).toHaveLength(1);
+test("Ollama behind a base URL is recognised once for all agents, and its first reply is not used", async () => {
+  const { origin, requests } = await standIn("ollama");
+  const choice = chooseModel({ model: DIALECTS.ollama.model, baseUrl: `${origin}/v1` });
+  for (const backend of [await open(choice), await open(choice)])
+    expect(await callerWith().call(backend, request(long(9000)), 1)).toEqual(ballot);
+  expect(requests.map(({ path }) => path)).toEqual(["/v1/chat/completions", "/api/show", "/api/chat", "/api/chat"]);
 });
 
-test("a request to Ollama starts, and its deadline with it, only when the last has ended", async () => {
-  let started = 0;
+test.each([
+  ["by its prefix", ({ model }) => ({ model })],
+  ["behind a base URL", ({ origin }) => ({ model: DIALECTS.ollama.model, baseUrl: `${origin}/v1` })],
+])("a request to Ollama %s is free, and starts, with its deadline, only when the last has ended", async (_, given) => {
+  const running = new Set();
   const seen = [];
-  const { model } = await standIn("ollama", () => {
-    seen.push(started);
+  const server = await standIn("ollama", () => {
+    seen.push(running.size);
     return ballot;
   });
-  const caller = callerWith({ onCall: ({ phase }) => phase === "start" && started++ });
-  const backends = [await open(chooseModel({ model })), await open(chooseModel({ model }))];
+  const onCall = ({ phase, callId }) => (phase === "start" ? running.add(callId) : running.delete(callId));
+  const caller = callerWith({ onCall, attempts: 1, limit: pLimit(2) });
+  const backends = await Promise.all([1, 2, 3, 4].map(() => open(chooseModel(given(server)))));
   await Promise.all(backends.map((backend, step) => caller.call(backend, request(), step)));
-  expect(seen).toEqual([1, 2]);
+  expect(seen).toEqual([1, 1, 1, 1]);
+  expect(caller.usage()).toEqual({ ...caller.usage(), calls: 4, cost: 0, currency: "USD", unpricedCalls: undefined });
 });
