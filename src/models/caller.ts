@@ -5,11 +5,13 @@ import { type BudgetOptions, createBudget } from "./budget.js";
 import { ModelError, type ModelFault } from "./model-error.js";
 import { backendFormat, parseReply } from "./parse-reply.js";
 import { redact } from "./redact.js";
+import { retryNotice } from "./retry.js";
 import { type Phase, type Prompt, type SendOptions, type Sent, sendRequest } from "./send-request.js";
-import { type CallRequest, type Journal, NO_REVISION, type Usage } from "./types.js";
+import { type CallRequest, type Journal, type ModelNotice, NO_REVISION, type Usage } from "./types.js";
 
-export interface CallerOptions extends BudgetOptions, SendOptions {
+export interface CallerOptions extends BudgetOptions, Omit<SendOptions, "onRetry"> {
   journal: Journal;
+  onNotice?(notice: ModelNotice): void;
   /** Every request that is sent has a start and an end; a replay has neither. `usage` is the run's total. */
   onCall?(
     event: Phase & { agent: string; task: string; section?: string; model: string; provider?: string; usage: Usage },
@@ -81,10 +83,12 @@ export function createCaller(options: CallerOptions): Caller {
     const model = backend.info.name;
     const onPhase = (phase: Phase): void =>
       onCall?.({ agent, task, section, model, provider: backend.provider, ...phase, usage: budget.usage() });
+    const onRetry: SendOptions["onRetry"] = (retry) =>
+      options.onNotice?.({ message: retryNotice(model, agent, retry) });
     let { failureKey, repair } = await nextTry(journal, key);
     let { user } = question;
     for (;;) {
-      const sent = await sendRequest(backend, { ...question, user, repair }, { ...options, budget, onPhase });
+      const sent = await sendRequest(backend, { ...question, user, repair }, { ...options, budget, onPhase, onRetry });
       const prompt = [request.system, ...request.parts, ...(repair ? [repair.reply, repair.complaint] : [])];
       const record = {
         callId: sent.callId,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { abortable } from "./abortable.js";
-import { ModelError } from "./model-error.js";
+import { ModelError, type ModelFault } from "./model-error.js";
 import { ProviderError } from "./provider-error.js";
 
 // The stated rule is that a server's Retry-After sets the wait. With that written here, a library would add only the loop.
@@ -16,11 +16,27 @@ export interface RetryOptions {
   /** The first wait. Each later one is twice as long. */
   retryDelayMs: number;
   signal: AbortSignal;
+  /** Called before each wait, with the number of the attempt that follows it. */
+  onRetry?(retry: Retry): void;
+}
+
+interface Retry {
+  fault: ModelFault;
+  waitMs: number;
+  attempt: number;
+  attempts: number;
+}
+
+export function retryNotice(model: string, agent: string, { fault, waitMs, attempt, attempts }: Retry): string {
+  const cause = fault === "rate_limited" ? "is busy" : fault === "timeout" ? "did not answer in time" : "had a fault";
+  const seconds = Math.max(1, Math.round(waitMs / 1000));
+  const wait = seconds === 1 ? "a second" : `${seconds} seconds`;
+  return `The model ${model} ${cause}. Asking again for ${agent} in ${wait} (attempt ${attempt} of ${attempts}).`;
 }
 
 /** How long to wait before the next attempt, or undefined if there is no use in one. */
-function waitAfter(error: unknown, backoffMs: number): number | undefined {
-  if (!(error instanceof ModelError) || !["rate_limited", "server", "timeout"].includes(error.fault)) return undefined;
+function waitAfter(error: ModelError, backoffMs: number): number | undefined {
+  if (!["rate_limited", "server", "timeout"].includes(error.fault)) return undefined;
   const { permanent = false, retryAfterMs = 0 } = error instanceof ProviderError ? error.details : {};
   if (permanent || retryAfterMs > LONGEST_RETRY_AFTER_MS) return undefined;
   // The jitter keeps a panel's calls from coming back together.
@@ -36,9 +52,11 @@ export async function withRetries<T>(options: RetryOptions, attempt: () => Promi
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof StartOver) continue;
+      if (!(error instanceof ModelError)) throw error;
       const wait = made < attempts ? waitAfter(error, retryDelayMs * 2 ** (made - 1)) : undefined;
       if (wait === undefined) throw error;
       made++;
+      options.onRetry?.({ fault: error.fault, waitMs: wait, attempt: made, attempts });
       await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }

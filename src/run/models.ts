@@ -76,6 +76,7 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
     callTimeoutMs: millisecondsOf(limits.callTimeout),
     retryDelayMs: millisecondsOf(limits.retryDelay),
     onCall: (event) => emit("model:call", event),
+    onNotice: (notice) => emit("model:notice", notice),
   });
   const variables = Object.fromEntries(Object.keys(inputs).map((name) => [name, settings.inputs[name]]));
 

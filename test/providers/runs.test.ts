@@ -57,6 +57,16 @@ test.each(Object.keys(DIALECTS))("a pid run passes through %s, at its price and 
   expect(read / inputTokens).toBeGreaterThan(0.5);
 });
 
+test("a run says when it waits to ask again", async () => {
+  let count = 0;
+  const intercept = () => count++ === 0 && DIALECTS.anthropic.error(503, "Overloaded");
+  const { model } = await standIn("anthropic", playScript(SCRIPT).answer, { intercept });
+  const notices = [];
+  const onEvent = (event) => event.type === "model:notice" && notices.push(event.message);
+  await runCrew({ ...pid, model, maxIterations: 1, onEvent });
+  expect(notices).toEqual([`The model ${model} had a fault. Asking again for analyst in a second (attempt 2 of 3).`]);
+});
+
 test("without sources, each task has one schema through the run, and the server enforces it", async () => {
   const server = await standIn("openai", playScript(SCRIPT).answer);
   await runCrew({ ...pid, model: server.model });
