@@ -9,13 +9,13 @@ export interface StoreFlags {
 }
 
 export interface ModelFlags
-  extends Pick<DriveOptions, "baseUrl" | "small" | "reasoning" | "maxOutputTokens" | "headers"> {
+  extends Pick<DriveOptions, "baseUrl" | "small" | "reasoning" | "maxOutputTokens" | "contextWindow" | "headers"> {
   model?: string;
 }
 
 export type LimitFlags = Pick<
   DriveOptions,
-  "maxIterations" | "timeout" | "maxTokens" | "maxCost" | "words" | "contextWindow" | "editing"
+  "maxIterations" | "timeout" | "maxTokens" | "maxCost" | "words" | "editing"
 >;
 
 export interface MaterialFlags extends Pick<Material, "brief" | "set" | "template"> {
@@ -63,6 +63,7 @@ export function modelFlags(command: Command): void {
     .option("--base-url <url>", "an OpenAI-compatible server; its key is OPENAI_API_KEY")
     .addOption(new Option("--reasoning <effort>", "how hard the model thinks").choices(efforts))
     .option("--max-output-tokens <n>", "tokens at most in one reply, reasoning included", wholeNumber)
+    .option("--context-window <n>", "the model's context in tokens (default: what its server says)", wholeNumber)
     .addOption(header.argParser(headerPairs))
     .option("--small", "ask the model one short thing at a time (default: by its size)")
     .option("--no-small", "ask for whole typed replies, whatever its size");
@@ -76,7 +77,6 @@ export function limitFlags(command: Command): void {
     .option("--max-tokens <n>", "tokens at most, input and output together", wholeNumber)
     .option("--max-cost <amount>", "cost at most, in dollars or the currency of QUORATE_PRICES", positiveNumber)
     .option("--words <n>", "words at most in the document", wholeNumber)
-    .option("--context-window <n>", "the model's context in tokens, so that what is too long is refused", wholeNumber)
     .option("--editing <how>", "document, to revise all in one call, or sections (default: the crew's)");
 }
 

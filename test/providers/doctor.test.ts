@@ -5,7 +5,9 @@ import { standIn } from "./setup.js";
 
 test("names the model and its settings, and makes one call for the whole crew", async () => {
   const server = await standIn("google", () => ({ answer: "yes" }));
-  const { code, stdout } = await quorate(["doctor", "--model", server.model, "--reasoning", "low"], { cwd: scratch() });
+  const flags = ["--model", server.model, "--reasoning", "low", "--context-window", "8000"];
+  const { code, stdout } = await quorate(["doctor", ...flags], { cwd: scratch() });
+  expect(stdout).toMatch(/Context +8,000 tokens/);
   expect(stdout).toMatch(/google:gemini.*from GEMINI_API_KEY.*Reasoning +low.*Price +\$.*It works/s);
   expect(stdout).not.toContain(server.key);
   expect([code, server.chats().length]).toEqual([0, 1]);
