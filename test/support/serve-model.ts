@@ -38,7 +38,10 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
 /** A reply with full control of its content (a string, or parts), finish reason and usage. */
 export function completion({ content, refusal, finish = "stop", usage = true }: Completion) {
   return new Fault((response, { body }) => {
-    const input = tokens(body.messages.map((message) => message.content).join(""));
+    const counted = tokens(body.messages.map((message) => message.content).join(""));
+    // A count that is the size of a context by chance would be asked about again, and so use up a scripted reply.
+    const isRound = counted > 1000 && [counted, counted + 1].some((each) => Number.isInteger(Math.log2(each)));
+    const input = isRound ? counted + 2 : counted;
     const output = tokens(contentOf(content ?? refusal ?? ""));
     const figures = usage && {
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
