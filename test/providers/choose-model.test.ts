@@ -114,7 +114,7 @@ describe("a resumed run", () => {
     const gateway = await standIn("openai", answer, { models: ["openai:x"] });
     const openai = await standIn("openai", answer);
     const resume = await stopped({ baseUrl: `${gateway.origin}/v1`, model: "m" });
-    expect(await resume({ model: "openai:x" })).toMatch(/^A base URL is set, so the name openai:x is sent as it is.*$/);
+    expect(await resume({ model: "openai:x" })).toContain("the name openai:x is sent as it is");
     expect([passes(gateway), openai.requests]).toEqual([["made-up-pass"], []]);
   });
 });

@@ -40,6 +40,8 @@ export async function startStandIn(
       return [200, { model_info: info, capabilities: ["completion", "thinking"] }];
     }
     if (provider === "ollama" && path === "/v1/chat/completions") {
+      // Any but the first waits in its queue until it is called back.
+      if (requests.filter((each) => each.path === path).length > 1) await new Promise(() => {});
       const choices = [{ message: { content: "Cut off from its context." }, finish_reason: "stop" }];
       return [200, { system_fingerprint: "fp_ollama", choices, usage: { prompt_tokens: 4096, completion_tokens: 5 } }];
     }
