@@ -22,11 +22,20 @@ export function quoted(tag: string, text: string, name?: string): string {
 
 /**
  * The brief and the sources. The input is left out, since the document shows it, and so are raw data files. A large
- * context is searched for `about`, which by default is what the author wrote.
+ * context is searched for what the author wrote, which gives every request the same passages, and then for `about`.
  */
-export function sourceMaterial(sources: readonly Source[], about?: string, whole?: number): string[] {
+export function sourceMaterial(sources: readonly Source[], about?: string): string[] {
+  const standing = authorsText(sources);
+  return quotedSources(selectPassages(sources, { standing, about: about || standing }));
+}
+
+function authorsText(sources: readonly Source[]): string {
   const authors = sources.filter(({ kind }) => kind === "input" || kind === "brief" || kind === "answer");
-  return selectPassages(sources, about || authors.map(({ text }) => text).join("\n"), whole)
+  return authors.map(({ text }) => text).join("\n");
+}
+
+function quotedSources(sources: readonly Source[]): string[] {
+  return sources
     .filter(({ kind }) => kind !== "input" && kind !== "file")
     .map(({ kind, name, text }) => (kind === "brief" ? quoted("brief", text) : quoted("source", text, name)));
 }
@@ -40,7 +49,10 @@ export function fullMaterial({ sources, sections }: Subject): string[] {
 /** For a small model: no ids, and only the given page. */
 export function pageMaterial({ sources }: Subject, page: readonly Section[]): string[] {
   const text = page.map((each) => (isFileSection(each.id) ? `\n${each.file}:\n` : each.heading) + each.body);
-  return [...sourceMaterial(sources, text.join(""), PAGE), quoted("document", text.join(""))];
+  const about = text.join("");
+  // It has too little room for passages that are not about this page.
+  const passages = selectPassages(sources, { standing: "", about: about || authorsText(sources) }, PAGE);
+  return [...quotedSources(passages), quoted("document", about)];
 }
 
 /** A long document in runs of whole sections; with `wanted`, only the runs that hold one of those. */

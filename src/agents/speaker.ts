@@ -24,7 +24,7 @@ export interface Task<T> {
   outputTokens: number;
 }
 
-/** The brief and the sources open a request. Excerpts of a large source are chosen anew for each. */
+/** The brief and the sources open a request. Of a large source, only the main excerpts stay the same. */
 function countStable(material: readonly string[]): number {
   const first = material.findIndex((part) => !/^<(?:brief>|source )/.test(part) || part.includes("\n@@ excerpt\n"));
   return first < 0 ? material.length : first;

@@ -18,10 +18,14 @@ interface Index {
   search: MiniSearch<Chunk>;
   /** In how many chunks each word stands. */
   spread: Map<string, number>;
+  /** The last run-long query, with its matches. */
+  standing?: { about: string; matches: Chunk[] };
 }
 
 /** Up to this many characters, the context is sent whole. */
 export const WHOLE_CONTEXT = 60_000;
+/** The share of the excerpts that may stay the same through a run. */
+const FIXED_SHARE = 0.75;
 const CHUNK = 1000;
 const MOST_QUERIES = 200;
 /** A word in more than this share of the chunks tells them apart too little to be worth searching for. */
@@ -33,24 +37,43 @@ export function isSearched(sources: readonly Source[], whole = WHOLE_CONTEXT): b
 }
 
 /**
- * The sources, with a large context cut to the passages that best match `about`, in their own order. The same
- * arguments give the same passages, so that a resumed step finds its reply in the journal.
+ * The sources, with a large context cut to passages. Those that best match `standing` keep the context's place, and are
+ * the same whatever `about` is, so that a provider can cache them. Those for `about` come after all other sources. The
+ * same arguments give the same passages, so that a resumed step finds its reply in the journal.
  */
-export function selectPassages(sources: readonly Source[], about: string, whole = WHOLE_CONTEXT): readonly Source[] {
+export function selectPassages(
+  sources: readonly Source[],
+  { standing, about }: { standing: string; about: string },
+  whole = WHOLE_CONTEXT,
+): readonly Source[] {
   if (!isSearched(sources, whole)) return sources;
   const index = indexOf(sources.filter(({ kind }) => kind === "context"));
-  const chosen = new Map<Source, Chunk[]>();
-  let room = (whole * 2) / 3;
-  for (const chunk of ranked(index, about)) {
-    room -= chunk.lead.length + chunk.text.length + chunk.source.name.length;
-    if (room < 0) break;
-    chosen.set(chunk.source, [...(chosen.get(chunk.source) ?? []), chunk]);
-  }
-  return sources.flatMap((source) => {
-    if (source.kind !== "context") return source;
-    const own = chosen.get(source)?.sort((a, b) => a.id - b.id);
-    return own ? { ...source, text: own.map(({ lead, text }) => `@@ excerpt\n${lead}${text}`).join("\n") } : [];
+  if (index.standing?.about !== standing) index.standing = { about: standing, matches: ranked(index, standing) };
+  const room = (whole * 2) / 3;
+  const fixed = fitting(index.standing.matches, room * FIXED_SHARE);
+  // With room to spare, each file's opening says what else there is.
+  const openings = index.chunks.filter(({ id, source }) => index.chunks[id - 1]?.source !== source);
+  const extra = fitting([...fixed, ...ranked(index, about), ...openings], room).slice(fixed.length);
+  return [
+    ...sources.flatMap((source) => (source.kind === "context" ? excerpted(source, fixed, "main excerpt") : source)),
+    ...sources.flatMap((source) => excerpted(source, extra, "excerpt")),
+  ];
+}
+
+/** The first chunks, each once, that fit in so many characters. */
+function fitting(chunks: readonly Chunk[], characters: number): Chunk[] {
+  let room = characters;
+  return [...new Set(chunks)].filter(({ lead, text, source }) => {
+    room -= lead.length + text.length + source.name.length;
+    return room >= 0;
   });
+}
+
+/** The source cut to its own of these chunks, in their order, or nothing if it has none. */
+function excerpted(source: Source, chunks: readonly Chunk[], label: string): Source[] {
+  const own = chunks.filter((chunk) => chunk.source === source).sort((a, b) => a.id - b.id);
+  const text = own.map(({ lead, text }) => `@@ ${label}\n${lead}${text}`).join("\n");
+  return text ? [{ ...source, text }] : [];
 }
 
 /** Each line of `about` is a query, and each query's best match comes before any one's second. */
@@ -70,9 +93,7 @@ function ranked({ chunks, search, spread }: Index, about: string): Chunk[] {
         .map(({ id, score }, rank) => ({ id: Number(id), score, rank })),
     )
     .sort((a, b) => a.rank - b.rank || b.score - a.score || a.id - b.id);
-  // With room to spare, each file's opening says what else there is.
-  const openings = chunks.filter(({ id, source }) => chunks[id - 1]?.source !== source);
-  return [...new Set([...hits.flatMap(({ id }) => chunks[id] ?? []), ...openings])];
+  return hits.flatMap(({ id }) => chunks[id] ?? []);
 }
 
 function indexOf(context: readonly Source[]): Index {

@@ -57,6 +57,19 @@ test.each(Object.keys(DIALECTS))("a pid run passes through %s, at its price and 
   expect(read / inputTokens).toBeGreaterThan(0.5);
 });
 
+test("of a context too large to send whole, one selection is cached, and each request adds its own", async () => {
+  const server = await standIn("anthropic", playScript(SCRIPT).answer);
+  const large = [1, 2, 3, 4].map((seed) => ({ name: `notes-${seed}.md`, text: pidText(pidSections(seed)) }));
+  const { usage } = await runCrew({ ...pid, context: large, model: server.model });
+  const messages = server.chats().map(({ body }) => body.messages);
+  expect(new Set(messages.map(([stable]) => stable.content[0].text)).size).toBe(1);
+  for (const [stable, rest] of messages) {
+    const extra = rest.content.match(/^<source .*?^<\/source>/gms).join("");
+    expect(stable.content[0].text.length + extra.length).toBeLessThan(42_000);
+  }
+  expect(usage.cachedTokens / usage.inputTokens).toBeGreaterThan(0.3);
+});
+
 test("a run says when it waits to ask again", async () => {
   let count = 0;
   const intercept = () => count++ === 0 && DIALECTS.anthropic.error(503, "Overloaded");

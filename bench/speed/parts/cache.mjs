@@ -20,7 +20,7 @@ export async function measure({ dist }) {
   const { startStandIn } = await jiti.import("../../../test/providers/stand-in.ts");
   const { runCrew } = await import(pathToFileURL(`${dist}/index.js`));
   const input = { text: pidText(pidSections(0)) };
-  const sources = [1, 2, 3].map((seed) => pidText(pidSections(seed))).join("\n");
+  const sources = [1, 2, 3, 4].map((seed) => pidText(pidSections(seed))).join("\n");
 
   async function share(provider, model, kilobytes, maxIterations) {
     const server = await startStandIn(provider, playScript(SCRIPT).answer, { models: model && [model] });
@@ -43,9 +43,10 @@ export async function measure({ dist }) {
   for (const [name, provider, model] of RULES) {
     const whole = await share(provider, model, 55, ITERATIONS);
     const [short, light] = [await share(provider, model, 55, 2), await share(provider, model, 25, ITERATIONS)];
+    const searched = await share(provider, model, 79, ITERATIONS);
     rows.push({
       name: `Input read from cache, with 55 KB of sources: ${name}`,
-      figure: `${percent(whole)} (${percent(short)} in two iterations; ${percent(light)} with 25 KB)`,
+      figure: `${percent(whole)} (${percent(short)} in two iterations; ${percent(light)} with 25 KB; ${percent(searched)} with 79 KB, which is searched)`,
       target: `≥ ${percent(LEAST)}`,
       met: whole >= LEAST,
     });
