@@ -1,8 +1,10 @@
 import { createRequire } from "node:module";
 import TurndownService from "turndown";
 import { plural } from "../report/plural.js";
-import { classStyles, scripted, showAsStyled } from "./as-shown.js";
+import { scripted, showAsStyled, showControls } from "./as-shown.js";
 import type { Warn } from "./decode.js";
+import { mathText } from "./mathml.js";
+import { readStyles } from "./style-sheets.js";
 import { tidyPage } from "./tidy-page.js";
 import { trimMarkup } from "./trim-markup.js";
 
@@ -11,16 +13,38 @@ const domino: { createDocument(html: string, force: true): Document } = createRe
   "@mixmark-io/domino",
 );
 
+/** Signs that Markdown would take for emphasis or an escape. */
+const MARKUP = /(?<=\S)\*|\*(?!\s)|~(?=~)|(?<![\p{L}\p{N}_])_{1,3}(?=[\p{L}\p{N}])|\\(?=[!-/:-@[-`{-~])/u;
+/** Markdown already: a rule, code, or a marker that came back from Word's comments. */
+const AS_TYPED = /^\*{3,}$|`[^`]{1,500}`|\[(?:open question|proposed below): [^[\]]{1,1000}\]/u;
+const ESCAPED = new RegExp(`(${AS_TYPED.source})|${MARKUP.source}`, "gu");
+
 /** Converts a page to Markdown, keeping headings, lists, tables, code and links. Pictures keep only their address. */
 export function htmlToMarkdown(html: string, name: string, warn?: Warn): string {
   const page = domino.createDocument(trimMarkup(html.replace(/^\ufeff/, ""), name), true);
   if (!page.body) return "";
-  const { hidden } = showAsStyled(page, classStyles(html));
-  if (hidden > 0) warn?.(`${name} has ${plural(hidden, "passage")}: hidden text, which was not read.`);
-  const pictures = page.querySelectorAll("img").length;
-  if (pictures > 0) warn?.(`${name} has ${plural(pictures, "picture")}: only the description and address are kept.`);
+  const tell = (count: number, noun: string, fate: string): void => {
+    if (count > 0) warn?.(`${name} has ${plural(count, noun)}: ${fate}.`);
+  };
+  const all = (selector: string): Element[] => Array.from(page.body.querySelectorAll(selector));
+  const { styles, unread } = readStyles(html, page);
+  tell(unread, "style rule", "not applied, so hidden, struck or raised text may be read as plain");
+  tell(showAsStyled(page, styles).hidden, "passage", "hidden text, which was not read");
+  showControls(page);
+  const equations = all("math");
+  for (const each of equations) each.parentNode?.replaceChild(page.createTextNode(mathText(each)), each);
+  tell(equations.length, "equation", "read as one line of text");
+  const linked = all("img").filter((picture) => picture.getAttribute("src")).length;
+  tell(linked, "picture", "only the description and address are kept");
+  tell(all("img").length - linked, "embedded picture", "left out, but for any description");
   const objects = html.match(/<(svg|iframe|object|embed|video|canvas)\b/gi)?.length ?? 0;
-  if (objects > 0) warn?.(`${name} has ${plural(objects, "object")}: drawings, frames and media are not read.`);
+  tell(objects, "object", "drawings, frames and media are not read");
+  // Wikis sign their exports here.
+  for (const footer of all("div#footer")) {
+    const words = footer.textContent?.trim().replace(/\s+/g, " ").slice(0, 60);
+    if (words) tell(1, "footer", `not read (“${words}”)`);
+    footer.remove();
+  }
   tidyPage(page, name);
   const lines = converter().turndown(page.body).split("\n");
   return `${lines.map((line) => (line.trim() === "" ? "" : line)).join("\n")}\n`;
@@ -37,7 +61,11 @@ function converter(): TurndownService {
       /^T[DH]$/.test(node.nodeName) ? cell("", node) : Reflect.get(node, "isBlock") ? "\n\n" : "",
   });
   // The default escapes every bracket and underscore, which would hide `[TBD]` from measures and clutter the text.
-  service.escape = (text) => text.replace(/^(#{1,6} |> |```|~~~)/, "\\$1").replace(/<(?=[a-z/!])/gi, "\\<");
+  service.escape = (text) =>
+    text
+      .replace(ESCAPED, (signs, typed?: string) => typed ?? signs.replace(/./g, "\\$&"))
+      .replace(/^(#{1,6} |> |```)/, "\\$1")
+      .replace(/<(?=[a-z/!])/gi, "\\<");
   const rules: Record<string, TurndownService.Rule> = {
     group: { filter: (node) => node.hasAttribute("data-group"), replacement: (content) => content },
     heading: {
@@ -49,7 +77,7 @@ function converter(): TurndownService {
     },
     item: { filter: "li", replacement: item },
     checkbox: {
-      filter: (node) => node.nodeName === "INPUT" && node.getAttribute("type") === "checkbox",
+      filter: (node) => node.nodeName === "INPUT" && node.getAttribute("type")?.toLowerCase() === "checkbox",
       replacement: (_, node) => (node.hasAttribute("checked") ? "[x]" : "[ ]"),
     },
     struck: { filter: (node) => /^(DEL|S|STRIKE)$/.test(node.nodeName), replacement: (content) => `~~${content}~~` },

@@ -1,4 +1,5 @@
 import { basename, posix, resolve } from "node:path";
+import { unescape as decodePercents } from "node:querystring";
 import { QuorateError } from "../errors.js";
 import { type Artifact, documentOf } from "./artifact.js";
 import { readText, type Warn } from "./decode.js";
@@ -10,8 +11,8 @@ import { slug, splitSections } from "./sections.js";
 
 type Shards = NonNullable<Artifact["shards"]>;
 
-const LINK = /\]\(<?([^()#<>]{1,300}\.md)(?:#[^()]{0,300})?>?\)/i;
-const ONLY_A_LINK = /^(?:[-*+]|\d{1,3}[.)]) \W{0,2}\[[^[\]]*\]\([^()]*\)\W{0,2}$/;
+const LINK = /\]\(<?((?:[^()#<>]|\([^()]{0,100}\)){1,300}\.md)(?:#[^()]{0,300})?>?(?: "[^"]{0,300}")?\)/i;
+const ONLY_A_LINK = /^(?:[-*+]|\d{1,3}[.)]) \W{0,2}\[[^[\]]*\]\((?:[^()]|\([^()]*\)){0,1000}\)\W{0,2}$/;
 
 /** Reads an index, and the Markdown files that it links to in its folder, as one document with a section for each. */
 export function readShards(folder: string, warn?: Warn): Artifact {
@@ -21,8 +22,9 @@ export function readShards(folder: string, warn?: Warn): Artifact {
   )[0];
   const lines = index ? readLines(readText(index.path, LIMITS.textBytes, warn).text) : [];
   const linked = (line: string): (typeof listed)[number] | undefined => {
-    const target = posix.normalize(LINK.exec(line)?.[1]?.replaceAll("%20", " ") ?? "");
-    return listed.find((file) => file.name === target && file !== index);
+    const written = LINK.exec(line)?.[1]?.replace(/\\(?=[()])/g, "") ?? "";
+    const targets = [written, decodePercents(written)].map((each) => posix.normalize(each).normalize());
+    return listed.find((file) => targets.includes(file.name.normalize()) && file !== index);
   };
   const parts = [...new Set(lines.flatMap(({ text }) => linked(text) ?? []))];
   if (!index || parts.length === 0) {

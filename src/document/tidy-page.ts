@@ -5,7 +5,7 @@ const GROUP = 128;
 const MAX_SPAN = 20;
 const MAX_CODE_GAP = 200;
 /** What wikis put around a page's own text. */
-const CHROME = /^(breadcrumb-section|breadcrumbs|footer|toc-macro|table_of_contents|mw-editsection|headerlink)$/;
+const CHROME = /^(breadcrumb-section|breadcrumbs|toc-macro|table_of_contents|mw-editsection|headerlink)$/;
 const LIST_FORMATS = new Map(Object.entries({ a: "lowerLetter", A: "upperLetter", i: "lowerRoman", I: "upperRoman" }));
 const BLOCK = /^(P|DIV|H[1-6]|UL|OL|LI|TABLE|TR|PRE|BLOCKQUOTE|SECTION|ARTICLE|HR)$/;
 
@@ -58,7 +58,7 @@ function isChrome(element: Element): boolean {
   const names = [element.getAttribute("id") ?? "", ...(element.getAttribute("class") ?? "").split(" ")];
   // A section may well be called "Footer" or "Breadcrumbs", and have that as its id.
   if (/^(H[1-6]|SECTION)$/.test(element.nodeName) && element.textContent?.trim()) return false;
-  return /^(NAV|BUTTON|IFRAME|TITLE)$/.test(element.nodeName) || names.some((name) => CHROME.test(name));
+  return /^(NAV|IFRAME|TITLE)$/.test(element.nodeName) || names.some((name) => CHROME.test(name));
 }
 
 function childrenOf(element: Element): Element[] {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mainText } from "../../src/document/artifact.js";
 import { readDocument } from "../../src/document/read-document.js";
-import { part, planFile, withParts } from "../export/word-files.js";
+import { ID_TABLE, numbered, part, planFile, planWith, run, withParts } from "../export/word-files.js";
 import { scratch } from "../support/scratch.js";
 
 async function read(name: string, content: string | Uint8Array) {
@@ -43,12 +43,28 @@ test.each([
     "5 8",
     /unknown font/,
   ],
+  ["a style's superscript", run("10") + run("6", '<w:rStyle w:val="Up"/>'), "10⁶", /./],
+  ["a style's strike", run("5", '<w:rStyle w:val="Gone"/>') + run("8"), "~~5~~8", /./],
+  ["a strike that is turned off", run("5", '<w:rStyle w:val="Gone"/><w:strike w:val="0"/>'), "5", /./],
+  ["a raised figure", run("10") + run("6", '<w:position w:val="8"/>'), "10⁶", /./],
+  ["a raised line", run("10", '<w:position w:val="8"/>') + run("6", '<w:position w:val="8"/>'), "106", /./],
+  ["the Symbol font", run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg", /./],
+  ["an asterisk", run("4*250*12, 2 * 3, __init__, a_b"), String.raw`4\*250\*12, 2 * 3, \_\_init__, a_b`, /./],
+  [
+    "a drop-down",
+    '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="Low"/><w:listEntry w:val="High"/></w:ddList></w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+    "High",
+    /./,
+  ],
+  [
+    "a mixed number",
+    `<m:oMath>${math("2")}<m:f><m:num>${math("1")}</m:num><m:den>${math("2")}</m:den></m:f></m:oMath>`,
+    "2 1/2",
+    /1 equation/,
+  ],
   ["a chart", "<w:r><w:t>See:</w:t><w:drawing/></w:r>", "See:", /charts, shapes/],
 ])("%s in a Word file is kept or named", async (_, xml, kept, warning) => {
-  const file = withParts(await planFile(), {
-    "word/document.xml": (old) => old.replace("<w:body>", `$&<w:p>${xml}</w:p>`),
-  });
-  const { text, warnings } = await read("plan.docx", file);
+  const { text, warnings } = await read("plan.docx", await planWith(`<w:p>${xml}</w:p>`));
   expect(text.split("\n")[0]).toBe(kept);
   expect(warnings).toMatch(warning);
 });
@@ -60,6 +76,23 @@ test.each([
   ["<style>@media print{.p{display:none}}</style><p class=p>Shown<p hidden>Not<p style='display: none'>Not", "Shown"],
   ['<ul class="inline-task-list"><li class="checked">Done<li>Open</ul>', "- [x] Done\n- [ ] Open"],
   ['<ol type="a"><li>One<li value="5">Five</ol>', "- a. One\n- e. Five"],
+  [
+    "<style>span.old{text-decoration:line-through} .doc .up{vertical-align:super} #no,p>b{display:none}</style><body class=doc><span class=old>5</span>8 10<i class=old><span class=up>6</span></i><p id=no>Not<p><b>Not</b>",
+    "~~5~~8 10*⁶*",
+  ],
+  ["<style>p.a{display:block} .a{display:none} p:hover{display:none}</style><p class=a>Shown", "Shown"],
+  ["<style>ol{list-style:upper-roman} ol li{text-decoration:line-through}</style><ol><li>One</ol>", "- I. ~~One~~"],
+  ["<ul style='text-decoration:line-through'><li>One</ul>", "- ~~One~~"],
+  [
+    "<math><msup><mn>10</mn><mn>6</mn></msup></math>, <math><mn>2</mn><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>x</annotation></math>",
+    "10⁶, 2 1/2",
+  ],
+  ["<ul><li aria-checked=true><p>Done<li aria-checked=false><p>Open</ul>", "- [x] Done\n- [ ] Open"],
+  ["<p>Click <button>Renew</button> now.<div class=footer>Without VAT</div>", "Click Renew now.\n\nWithout VAT"],
+  [
+    "<input value=4500> <select><option>Low<option selected>High</select> <input type=radio checked> yes<input type=hidden value=7>",
+    "4500 High [x] yes",
+  ],
   ['<h2 id="footer">Footer</h2>', "## Footer"],
   ['<details><summary style="font-size:1.5em">Risks</summary><p>Few.</details>', "## Risks\n\nFew."],
 ])("a page is read as it is shown: %s", async (html, shown) => {
@@ -91,4 +124,29 @@ test("a Word file that a script saved under another prefix reads the same", asyn
   });
   expect(part(renamed)).toContain("<ns0:body>");
   expect(await read("plan.docx", renamed).then(({ text }) => text)).toBe((await read("plan.docx", file)).text);
+});
+
+test("automatic numbers stand in empty cells, and run on where a level never restarts", async () => {
+  const list = [0, 1, 0, 1].map((level) => numbered(90, level, run("Item"))).join("");
+  const { text } = await read("plan.docx", await planWith(list + ID_TABLE));
+  expect(text).toMatch(/REQ-1 Item\n2\. Item\s+- REQ-2 Item/);
+  expect(text).toContain("| FR-1 | Send a text |\n| FR-2 | Lock the slot |");
+});
+
+test.each([
+  ['<img src="data:image/png;base64,AAAA">', /^[^\n]*1 embedded picture: left out[^\n]*$/],
+  ['<div id="footer">Without VAT</div>', /footer: not read \(“Without VAT”\)/],
+  ["<style>p:unknown{display:none}</style>", /1 style rule: not applied/],
+])("what a page loses is named: %s", async (html, warning) => {
+  expect((await read("page.html", `<p>Text</p>${html}`)).warnings).toMatch(warning);
+});
+
+test("an index may link to a name with brackets or escapes", async () => {
+  const folder = scratch({
+    "index.md": "# Plan\n\n- [Risks (top)](./risks-(top).md)\n- [Über](./%C3%BCber.md)\n- [All](100%.md)\n",
+    "risks-(top).md": "# Risks\n",
+    "über.md": "# Über\n",
+    "100%.md": "# All\n",
+  });
+  expect(mainText((await readDocument(folder)).artifact)).toBe("# Plan\n\n## Risks\n\n## Über\n\n## All\n");
 });

@@ -120,3 +120,33 @@ export function planFile(): Promise<Buffer> {
     }),
   );
 }
+
+export const run = (words: string, properties = "") =>
+  `<w:r><w:rPr>${properties}</w:rPr><w:t xml:space="preserve">${words}</w:t></w:r>`;
+export const numbered = (list: number, level: number, content = "") =>
+  `<w:p><w:pPr><w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr></w:pPr>${content}</w:p>`;
+const idRow = (id: string, words: string) => `<w:tr><w:tc>${id}</w:tc><w:tc><w:p>${run(words)}</w:p></w:tc></w:tr>`;
+export const ID_TABLE = `<w:tbl>${idRow(`<w:p>${run("ID")}</w:p>`, "Need")}${idRow(numbered(91, 0), "Send a text")}${idRow(numbered(91, 0), "Lock the slot")}</w:tbl>`;
+
+/** The plan, opened by `body`, with the character styles Up and Gone, and the lists 90 (1., REQ-1) and 91 (FR-1). */
+export async function planWith(body: string) {
+  const style = (id: string, inner: string) => `<w:style w:type="character" w:styleId="${id}">${inner}</w:style>`;
+  const level = (at: number, pattern: string, more = "") =>
+    `<w:lvl w:ilvl="${at}"><w:numFmt w:val="decimal"/>${more}<w:lvlText w:val="${pattern}"/></w:lvl>`;
+  const numbering = (id: number, levels: string) =>
+    `<w:abstractNum w:abstractNumId="${id}">${levels}</w:abstractNum><w:num w:numId="${id}"><w:abstractNumId w:val="${id}"/></w:num>`;
+  const styles = [
+    style("Raised", '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'),
+    style("Up", '<w:basedOn w:val="Raised"/>'),
+    style("Gone", "<w:rPr><w:strike/></w:rPr>"),
+  ];
+  const lists = [
+    numbering(90, level(0, "%1.") + level(1, "REQ-%2", '<w:lvlRestart w:val="0"/>')),
+    numbering(91, level(0, "FR-%1")),
+  ];
+  return withParts(await planFile(), {
+    "word/document.xml": (xml) => xml.replace("<w:body>", (start) => start + body),
+    "word/styles.xml": (xml) => xml.replace("</w:styles>", `${styles.join("")}$&`),
+    "word/numbering.xml": (xml) => xml.replace("</w:numbering>", `${lists.join("")}$&`),
+  });
+}

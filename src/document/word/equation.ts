@@ -1,13 +1,19 @@
 import type { Element } from "@xmldom/xmldom";
+import { grouped, joinTerms, type Term } from "../formula.js";
 import { child, children } from "./xml.js";
+
+const KINDS: Record<string, Term["kind"]> = {
+  "m:f": "fraction",
+  "m:sSup": "scripted",
+  "m:sSub": "scripted",
+  "m:sSubSup": "scripted",
+  "m:rad": "scripted",
+};
 
 /** An equation on one line, such as `(a+b)/c` or `x^2`. */
 export function equationText(element: Element | undefined): string {
   if (!element) return "";
-  const part = (name: string): string => {
-    const text = equationText(child(element, `m:${name}`));
-    return /^([\p{L}\p{N}.]*|\([^()]*\))$/u.test(text) ? text : `(${text})`;
-  };
+  const part = (name: string): string => grouped(equationText(child(element, `m:${name}`)));
   const sign = (name: string, usual: string): string =>
     child(element, `${element.nodeName}Pr`, `m:${name}`)?.getAttribute("m:val") ?? usual;
   const scripts = (): string => (part("sub") && `_${part("sub")}`) + (part("sup") && `^${part("sup")}`);
@@ -36,6 +42,6 @@ export function equationText(element: Element | undefined): string {
         .filter(Boolean)
         .join(element.nodeName === "m:mr" ? ", " : "; ");
     default:
-      return children(element).map(equationText).join("");
+      return joinTerms(children(element).map((each) => ({ text: equationText(each), kind: KINDS[each.nodeName] })));
   }
 }

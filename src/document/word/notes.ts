@@ -2,6 +2,8 @@
 export interface Note {
   kind: "proposal" | "block" | "question" | "remark";
   text: string;
+  /** Set for a person's comment that is written back. */
+  author?: string;
 }
 
 export const AUTHOR = "Quorate";

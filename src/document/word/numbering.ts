@@ -37,7 +37,9 @@ export function readNumbering(file: WordFile, styles: Styles): Map<Element, Numb
     const counts = counters.get(abstract) ?? [];
     const restart = begun.has(`${list} ${level}`) ? undefined : valueAt(override(level), "w:startOverride");
     counts[level] = restart ? Number(restart) : (counts[level] ?? start(level) - 1) + 1;
-    counts.length = level + 1;
+    for (let deeper = level + 1; deeper < counts.length; deeper++) {
+      if (level < Number(valueAt(format(deeper), "w:lvlRestart") ?? deeper)) counts[deeper] = undefined;
+    }
     counters.set(abstract, counts);
     begun.add(`${list} ${level}`);
 

@@ -6,17 +6,23 @@ import type { WordFile } from "./word-file.js";
 import { ancestor, child, children, descendants, insertAfter, insertBefore, isOn, remove, textOf } from "./xml.js";
 
 const LONGEST_QUOTE = 200;
+const OBJECTS = ["w:drawing", "w:pict", "w:object", "w:sym", "m:oMath"];
 
 interface Passage {
   start?: Element;
   texts: Element[];
+  /** It covers a picture or an equation. */
+  hasObject?: boolean;
 }
 
 /**
  * People's open comments, each with its passage. Quorate's own open proposals and questions go back into the text as
- * markers, so that nothing becomes fact by passing through Word.
+ * markers, so that nothing becomes fact by passing through Word. A question whose passage has gone is `orphaned`, and goes too.
  */
-export function takeComments(file: WordFile, styles: Styles): { comments: Comment[]; resolved: number } {
+export function takeComments(
+  file: WordFile,
+  styles: Styles,
+): { comments: Comment[]; resolved: number; orphaned: number } {
   const passages = readPassages(file);
   const threads = new Map(
     children(file.part("commentsExtended")).map((each) => [each.getAttribute("w15:paraId"), each]),
@@ -44,15 +50,23 @@ export function takeComments(file: WordFile, styles: Styles): { comments: Commen
       comments.push({ author, text, quote: quoteOf(passage ?? parent?.passage) });
     } else if (passage) own.push([parseNote(lines), passage]);
   }
-  for (const [note, passage] of own) restoreMarker(file, styles, note, passage);
-  return { comments, resolved };
+  const standing = own.filter(
+    ([{ kind }, { texts, hasObject }]) =>
+      kind !== "question" || hasObject || texts.some((each) => each.textContent?.trim()),
+  );
+  for (const [note, passage] of standing) restoreMarker(file, styles, note, passage);
+  return { comments, resolved, orphaned: own.length - standing.length };
 }
 
 function readPassages(file: WordFile): Map<string | null, Passage> {
   const passages = new Map<string | null, Passage>();
   const open = new Map<string | null, Passage>();
   const names = ["w:commentRangeStart", "w:commentRangeEnd", "w:commentReference", "w:t"];
-  for (const element of file.stories.flatMap((story) => descendants(story, ...names))) {
+  for (const element of file.stories.flatMap((story) => descendants(story, ...names, ...OBJECTS))) {
+    if (OBJECTS.includes(element.nodeName)) {
+      for (const passage of open.values()) passage.hasObject = true;
+      continue;
+    }
     const id = element.getAttribute("w:id");
     if (element.nodeName === "w:t") for (const passage of open.values()) passage.texts.push(element);
     else if (element.nodeName !== "w:commentRangeStart") open.delete(id);

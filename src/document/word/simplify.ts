@@ -6,12 +6,15 @@ import { AUTHOR } from "./notes.js";
 import { type Numbered, readNumbering } from "./numbering.js";
 import { takeComments } from "./read-comments.js";
 import { resolveChanges } from "./revisions.js";
+import { stateChoice, stateLook } from "./state-runs.js";
 import { Styles } from "./styles.js";
 import type { WordFile } from "./word-file.js";
-import { ancestor, child, descendants, insertAfter, insertBefore, isOn, remove, textOf, unwrap } from "./xml.js";
+import { ancestor, child, descendants, insertAfter, insertBefore, remove, textOf, unwrap } from "./xml.js";
 
 /** Opens a list item's text with its number, or with none for a bullet, since the converter would count from 1. */
 export const ITEM_SIGN = /(<li>)?\ufdd6(\d*)\ufdd7/g;
+/** Ends a paragraph with its place in the file, when that is read to be edited. */
+const SOURCE_SIGN = /\ufdd4\d+\ufdd5/;
 const LONGEST_HEADING = 200;
 
 /**
@@ -29,12 +32,13 @@ export function simplify(file: WordFile): { comments: Comment[]; notices: string
   const changes = file.stories.flatMap((story) => resolveChanges(story, "accept"));
   const authors = [...new Set(changes.map((each) => each.getAttribute("w:author") || AUTHOR))].join(", ");
   tell(changes.length, "tracked change", `read as accepted (by ${authors})`);
-  const hidden = all("w:r").filter((run) => textOf(run) && styles.isHidden(run, ancestor(run, "w:p") ?? run));
+  const hidden = all("w:r").filter((run) => textOf(run) && styles.isHidden(run));
   tell(new Set(hidden.map((run) => ancestor(run, "w:p"))).size, "passage", "hidden text, which was not read");
   for (const run of hidden) remove(run);
   const numbering = readNumbering(file, styles);
-  const { comments, resolved } = takeComments(file, styles);
+  const { comments, resolved, orphaned } = takeComments(file, styles);
   tell(resolved, "resolved comment", "not read");
+  tell(orphaned, "open question", "dropped, with the passage that was rejected or deleted");
 
   for (const field of all("w:fldSimple")) {
     const address = /^\s*HYPERLINK\s/.test(field.getAttribute("w:instr") ?? "") && field.getAttribute("w:instr");
@@ -45,7 +49,7 @@ export function simplify(file: WordFile): { comments: Comment[]; notices: string
     unwrap(field);
   }
   for (const wrapper of all("w:customXml", "w:dir", "w:bdo", "m:oMathPara")) unwrap(wrapper);
-  for (const strike of all("w:dstrike").filter((each) => isOn(each))) insertAfter(strike, file.make("w:strike"));
+  for (const list of all("w:ddList")) stateChoice(file, list);
   for (const gap of all("w:cr", "w:ptab"))
     gap.parentNode?.replaceChild(file.make(gap.nodeName === "w:cr" ? "w:br" : "w:tab"), gap);
   for (const ruby of all("w:ruby"))
@@ -66,6 +70,7 @@ export function simplify(file: WordFile): { comments: Comment[]; notices: string
   const margins = [...file.parts("header"), ...file.parts("footer")].map(textOf).filter((text) => /\p{L}/u.test(text));
   if (margins.length > 0) notices.push(`headers and footers: not read (“${margins[0]?.trim().slice(0, 60)}”).`);
 
+  for (const run of all("w:r")) stateLook(file, styles, run);
   for (const paragraph of descendants(file.body, "w:p")) stateRole(file, styles, paragraph, numbering.get(paragraph));
   return { comments, notices };
 }
@@ -83,8 +88,15 @@ function stateRole(file: WordFile, styles: Styles, paragraph: Element, numbered:
   };
   const isHeading = level && text.length <= LONGEST_HEADING && !ancestor(paragraph, "w:tc");
   if (isHeading) set(file.make("w:pStyle", { val: `Heading${level}` }));
-  if (!numbered || !text.trim()) return;
+  if (!numbered) return;
   const { label, list, level: depth } = numbered;
+  if (!text.replace(SOURCE_SIGN, "").trim() && descendants(paragraph, "w:sym").length === 0) {
+    if (!label || !ancestor(paragraph, "w:tc")) return;
+    // In a column of ids, the number is all that the cell says.
+    set(file.make("w:numPr", {}, file.make("w:ilvl", { val: 0 }), file.make("w:numId", { val: 0 })));
+    insertAfter(properties, file.run(label));
+    return;
+  }
   set(file.make("w:numPr", {}, file.make("w:ilvl", { val: Math.min(depth, 4) }), file.make("w:numId", { val: list })));
   const count = /^(\d+)[.)]$/.exec(label)?.[1];
   if (label)

@@ -1,6 +1,9 @@
 import type { Element } from "@xmldom/xmldom";
 import type { WordFile } from "./word-file.js";
-import { child, children, isOn, valueAt } from "./xml.js";
+import { ancestor, child, children, isOn, valueAt } from "./xml.js";
+
+/** In half points. Less than this only aligns the text. */
+const LEAST_RAISE = 4;
 
 /** Answers what a paragraph or run inherits from its style, and from the styles on which that is based. */
 export class Styles {
@@ -30,9 +33,40 @@ export class Styles {
     );
   }
 
-  isHidden(run: Element, paragraph: Element): boolean {
-    const settings = [...this.chain(run), ...this.chain(paragraph)].map((each) => isOn(each, "w:rPr", "w:vanish"));
-    return settings.find((setting) => setting !== undefined) ?? false;
+  isHidden(run: Element): boolean {
+    return isOn(this.setting(run, "w:vanish")) ?? false;
+  }
+
+  isStruck(run: Element): boolean {
+    return ["w:strike", "w:dstrike"].some((name) => isOn(this.setting(run, name)));
+  }
+
+  /** Whether a run stands above or below the line, by its alignment or by its position. */
+  script(run: Element): "superscript" | "subscript" | undefined {
+    const alignment = valueAt(this.setting(run, "w:vertAlign"));
+    if (alignment === "superscript" || alignment === "subscript") return alignment;
+    const height = (each: Element): number => {
+      const position = valueAt(this.setting(each, "w:position")) ?? "";
+      return (Number.parseFloat(position) || 0) * (position.endsWith("pt") ? 2 : 1);
+    };
+    if (Math.abs(height(run)) < LEAST_RAISE) return undefined;
+    // A line that is moved as a whole has no raised part.
+    const first = children(ancestor(run, "w:p"), "w:r").find((each) => child(each, "w:t"));
+    const raise = height(run) - (first && first !== run ? height(first) : height(run));
+    return Math.abs(raise) < LEAST_RAISE ? undefined : height(run) > 0 ? "superscript" : "subscript";
+  }
+
+  /** The run's font, if that draws other signs for its letters. */
+  symbolFont(run: Element): string | undefined {
+    const fonts = this.chain(run).map((each) => child(each, "w:rPr", "w:rFonts")?.getAttribute("w:ascii"));
+    return /^(Symbol|Webdings|Wingdings( [23])?)$/i.exec(fonts.find(Boolean) ?? "")?.[0];
+  }
+
+  /** The property that holds for a run: its own, its style's, or its paragraph's style's. */
+  private setting(run: Element, name: string): Element | undefined {
+    const paragraph = ancestor(run, "w:p");
+    const chain = [...this.chain(run), ...(paragraph ? this.chain(paragraph).slice(1) : [])];
+    return chain.map((each) => child(each, "w:rPr", name)).find(Boolean);
   }
 
   /** From 1, for a heading style, a style based on one, or an outline level. */

@@ -10,7 +10,11 @@ export function children(parent: Node | undefined, name?: string): Element[] {
 
 /** Follows a path of names down from `parent`. */
 export function child(parent: Element | undefined, ...path: string[]): Element | undefined {
-  return path.reduce((element, name) => children(element, name)[0], parent);
+  return path.reduce((element, name) => {
+    let node = element?.firstChild;
+    while (node && node.nodeName !== name) node = node.nextSibling;
+    return (node ?? undefined) as Element | undefined;
+  }, parent);
 }
 
 /** The `w:val` at the end of a path. */
