@@ -1,7 +1,8 @@
-import MarkdownIt, { type Token } from "markdown-it/browser";
+import type { Token } from "markdown-it/browser";
 import { readLines } from "../document/lines.js";
 import { replaceMarkers } from "../document/markers.js";
 import { GAP, type Note } from "../document/word/notes.js";
+import { createParser } from "./parser.js";
 import { readSpans, SIGNS, type SpanState, type Text } from "./spans.js";
 
 export interface Paragraph extends Text {
@@ -20,8 +21,7 @@ export interface Table {
 
 export type Block = Paragraph | Table;
 
-// Indented text is a section's body far more often than it is code.
-const parser = new MarkdownIt({ html: true, maxNesting: 256 }).disable(["code", "html_block"]);
+const parser = createParser();
 
 export function textsOf(block: Block): Text[] {
   return block.kind === "table" ? block.rows.flat() : [block];

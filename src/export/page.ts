@@ -1,7 +1,7 @@
-import MarkdownIt from "markdown-it/browser";
 import { readLines } from "../document/lines.js";
 import { visibleText } from "./blocks.js";
 import { cleanMarkdown } from "./clean-markdown.js";
+import { createParser } from "./parser.js";
 
 const STYLE = `body{font:17px/1.55 system-ui,sans-serif;color:#1c2330;max-width:48rem;margin:3rem auto;padding:0 1.25rem}
 h1,h2,h3{line-height:1.25;color:#1f3864}h2{margin-top:2.2rem}img{max-width:100%}
@@ -12,7 +12,7 @@ mark,.proposed{background:#fff3bf}.proposed{padding:.1rem 1rem;margin:1rem 0}
 mark::after{content:" proposed";font-size:.7em;color:#6b5900;vertical-align:super}`;
 
 const FORMATTING = /^<\/?(br|sup|sub|b|i|u|s|em|strong|del|kbd) ?\/?>$/i;
-const parser = new MarkdownIt({ html: true, maxNesting: 256 }).disable(["code", "html_block"]);
+const parser = createParser();
 const { escapeHtml } = parser.utils;
 parser.renderer.rules.html_inline = (tokens, index) => {
   const html = tokens[index]?.content ?? "";

@@ -23,7 +23,8 @@ export interface Text {
   notes: Note[];
   /** The paragraphs of a Word file from which it was read, by their place in the file. */
   sources: number[];
-  isFootnote?: boolean;
+  /** The footnote or endnote of which it is a part. */
+  footnote?: string;
 }
 
 export interface SpanState {

@@ -376,6 +376,8 @@ export interface Ledger {
   sources: SourceRef[];
   /** The hash of the input .docx file, in base64. */
   wordFile?: string;
+  /** People's comments from a Word file that came back, which the next one shows. */
+  comments?: { author: string; text: string; quote?: string }[];
   /** The analyst's work: section ids by required section, and quotes from the sources. */
   mapping: Record<string, string[]>;
   /** By required section, the input's text that the analyst found to say nothing, such as a template's guidance. */

@@ -3,7 +3,7 @@ import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { docxToMarkdown } from "../../src/document/docx-to-markdown.js";
 import { trackedWordFile } from "../../src/export/word/tracked-file.js";
-import { hasPandoc, pandoc, part, planFile, tidy, withParts } from "./word-files.js";
+import { hasPandoc, ID_TABLE, pandoc, part, planFile, planWith, run, tidy, withParts } from "./word-files.js";
 
 const original = await planFile();
 const read = async (bytes: Uint8Array) => (await docxToMarkdown(bytes, "plan.docx")).markdown;
@@ -27,6 +27,10 @@ const EDITS: [name: string, find: string | RegExp, replace: string, accepted: st
   ["words after a link", "study) for", "study) first, for", "[study](https://example.com/study) first, for"],
   ["a new link", "one slot.", "one slot, as [logs](https://example.com/a) show.", /one slot, as \W*(u>)?logs.* show\./],
   ["a footnote", "in March", "in April", "[^1]: Counted in April"],
+  ["a rewritten footnote", "Counted in March by the desk.", "See our log.", "[^1]: See our log."],
+  ["a struck figure", "90 slots", "~~90~~ 120 slots", "~~90~~ 120 slots"],
+  ["a raised figure", "one slot.", "one slot in 10<sup>3</sup>.", "in 10<sup>3</sup>."],
+  ["a product", "one slot.", "4*250*12 slots.", String.raw`4\*250\*12 slots.`],
   ["a numbered heading", "# 3. Flow", "# 3. Flow chart", "# Flow chart"],
   ["a requirement", /(- REQ-2.*\n)/, "$1- REQ-3 Log each reply.\n", /first reply\.\n3\. Log each reply\./],
   [
@@ -163,4 +167,48 @@ test("a new row is merged like the rows before it", async () => {
   );
   expect(unplaced).toEqual([]);
   expect(part(bytes).match(/<w:gridSpan/g)).toHaveLength(2);
+});
+
+test.each([
+  ["a product", `<w:p>${run("Rack of 2*3*4 units")}</w:p>`, "*4", "*5"],
+  ["a style's strike", `<w:p>${run("Take ")}${run("five", '<w:rStyle w:val="Gone"/>')}</w:p>`, "~~five~~", "five"],
+  ["a column of automatic ids", ID_TABLE, "| FR-2 | Lock", "| FR-2 | Log it |\n| FR-3 | Lock"],
+])("%s can be edited", async (_, body, find, replace) => {
+  const file = await planWith(body);
+  const refined = (await read(file)).replace(find, replace);
+  expect(refined).toContain(replace);
+  const { bytes, unplaced } = await track(refined, {}, file);
+  expect(unplaced).toEqual([]);
+  expect(await read(bytes)).toBe(refined);
+});
+
+test("a strike that cannot be placed is named", async () => {
+  expect((await track(edited("REQ-2", "~~REQ-2~~"))).unplaced).not.toEqual([]);
+});
+
+test("a question goes with the passage that was rejected", async () => {
+  const { bytes } = await track(edited("# Risks", "# Goals\n\nFill the slots. [open question: By when?]\n\n# Risks"));
+  const rejected = withParts(bytes, {
+    "word/document.xml": (xml) =>
+      xml.replace(/<w:ins ([^>]*"Quorate"[^>/]*)(?:\/>|>.*?<\/w:ins>)/g, (all, own) =>
+        all.endsWith("/>") ? `<w:del ${own}/>` : "",
+      ),
+  });
+  const warnings: string[] = [];
+  expect((await docxToMarkdown(rejected, "back.docx", (each) => warnings.push(each))).markdown).toBe(before);
+  expect(warnings.join()).toContain("1 open question: dropped");
+});
+
+test("a person's comment is written at its passage, or named", async () => {
+  const comments = [
+    { author: "Cy", text: "Which?", quote: "Two patients" },
+    { author: "Di", text: "Sure?", quote: "patients may claim" },
+    { author: "Ed", text: "Why?", quote: "Nurses work nights" },
+  ];
+  const { bytes, warnings } = await track(edited("may claim", "could claim"), { comments });
+  expect((await docxToMarkdown(bytes, "a.docx")).comments.slice(1)).toEqual([
+    comments[0],
+    { ...comments[1], quote: "Two patients could claim one slot." },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining("Ed's comment “Why?”")]);
 });

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { editDecision } from "../../src/cli/edit-decision.js";
+import { docxToMarkdown } from "../../src/document/docx-to-markdown.js";
 import { exportRun, forkRun, listCheckpoints, reportMarkdown, reportRun, scoreDocument } from "../../src/index.js";
 import { NOTE } from "../support/documents.js";
 import { panelCrew, runScripted, wantsMore } from "../support/runs.js";
@@ -109,6 +110,38 @@ describe("a Word input", () => {
     expect(await editDecision(join(folder, "back.docx"), result.runId, store, () => {})).toMatchObject({
       text: expect.stringContaining("could claim at times one slot"),
     });
+  });
+});
+
+describe("a Word file that comes back", () => {
+  const paused = async (script: object) => {
+    const input = join(scratch({ "plan.docx": await planFile() }), "plan.docx");
+    const run = await runScripted(script, { crew: crew(), input, pause: true });
+    const result = run.result.text.includes("could claim") ? run.result : await run.resume({ type: "continue" });
+    const word = async () => (await exportRun(result.runId, { store: run.store })).bytes;
+    return { ...run, result, word };
+  };
+
+  test("has a repeated remark taken as new, once, and written back", async () => {
+    const { result, resume, store, word } = await paused(swapping("may claim", "could claim", 18));
+    const [old] = (await docxToMarkdown(await word(), "a.docx")).comments;
+    const comments = [{ ...old, quote: "Staff see the result." }, old];
+    for (const more of ["", "\nMore.\n"]) await resume({ type: "edit", text: result.text + more, comments });
+    const { feedback } = await reportRun(result.runId, { store });
+    expect(feedback.filter(({ from }) => from === "Ann").map(({ section }) => section)).toEqual(["problem", "flow"]);
+    expect((await docxToMarkdown(await word(), "a.docx")).comments).toEqual(comments.toReversed());
+  });
+
+  test("loses the reason for a change that was rejected", async () => {
+    const script = swapping("may claim", "could claim", 18);
+    const revise = ({ count }) => (count === 0 ? script.revise : { parts: [{ edit: "b1-b18", swaps: [] }] });
+    const { result, resume, word } = await paused({ ...script, revise });
+    const reasons = async () => part(await word(), "word/comments.xml").match(/"Quorate"/g)?.length ?? 0;
+    expect(await reasons()).toBe(1);
+    for (const words of ["may claim", "might claim"])
+      await resume({ type: "edit", text: result.text.replace("could claim", words) });
+    expect(part(await word())).toContain("might");
+    expect(await reasons()).toBe(0);
   });
 });
 

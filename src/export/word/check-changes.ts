@@ -1,10 +1,12 @@
 import { diffArrays } from "diff";
+import { scripted } from "../../document/as-shown.js";
 import { convertWordFile } from "../../document/docx-to-markdown.js";
 import { GAP } from "../../document/word/notes.js";
 import { resolveChanges } from "../../document/word/revisions.js";
 import { WordFile } from "../../document/word/word-file.js";
 import { descendants, textOf } from "../../document/word/xml.js";
-import { type Block, plain, readBlocks } from "../blocks.js";
+import { type Block, readBlocks } from "../blocks.js";
+import type { Text } from "../spans.js";
 import { withNoteMarks } from "./original.js";
 
 const QUOTED = 90;
@@ -37,6 +39,16 @@ interface Line {
   key: string;
 }
 
+/** The text with what changes its sense: raised figures as an import reads them, and a stroke through what is struck. */
+function shown({ spans }: Text): string {
+  return spans
+    .map(({ text, script, strike }) => {
+      const raised = script ? scripted(text, script === "superscript" ? "SUP" : "SUB") : text;
+      return strike ? raised.replace(/[\p{L}\p{N}]/gu, "$&\u0336") : raised;
+    })
+    .join("");
+}
+
 /** Paragraphs and rows. Spacing and Markdown's own signs do not count, nor the order of footnotes. */
 function linesOf(blocks: readonly Block[]): Line[] {
   const line = (role: string, text: string): Line => ({
@@ -51,10 +63,10 @@ function linesOf(blocks: readonly Block[]): Line[] {
   });
   const [body, footnotes]: [Line[], Line[]] = [[], []];
   for (const block of blocks) {
-    if (block.kind === "table") for (const row of block.rows) body.push(line("row", row.map(plain).join(" | ")));
+    if (block.kind === "table") for (const row of block.rows) body.push(line("row", row.map(shown).join(" | ")));
     else if (block.kind !== "rule")
-      (block.isFootnote ? footnotes : body).push(
-        line(block.kind === "heading" ? `h${block.level}` : block.kind === "item" ? "item" : "", plain(block)),
+      (block.footnote ? footnotes : body).push(
+        line(block.kind === "heading" ? `h${block.level}` : block.kind === "item" ? "item" : "", shown(block)),
       );
   }
   return [...body, ...footnotes.sort((a, b) => a.key.localeCompare(b.key))];

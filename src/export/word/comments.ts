@@ -23,7 +23,8 @@ export class Comments {
     for (const [note, { first, last }] of this.passages) {
       id++;
       const lines = noteLines(note).map((line) => file.make("w:p", {}, file.run(line)));
-      part.appendChild(file.make("w:comment", { id, author: AUTHOR, date, initials: "Q" }, ...lines));
+      const author = note.author?.replace(/[\p{Cc}\p{Cn}\p{Cs}]/gu, "") ?? AUTHOR;
+      part.appendChild(file.make("w:comment", { id, author, date, initials: [...author][0] }, ...lines));
       const start = file.make("w:commentRangeStart", { id });
       const end = [
         file.make("w:commentRangeEnd", { id }),

@@ -5,6 +5,7 @@ import { align } from "../align.js";
 import { plain, type Table } from "../blocks.js";
 import type { Text } from "../spans.js";
 import { editText, type Tools } from "./edit-text.js";
+import { typedIn } from "./new-paragraph.js";
 import type { Original } from "./original.js";
 import { makeRow } from "./tables.js";
 import { wordsIn } from "./word-diff.js";
@@ -21,13 +22,8 @@ export function keyOf(texts: readonly Text[]): string {
 }
 
 /** Edits a table's cells, and adds and removes its rows. Returns the rows that differ. */
-export function editTable(
-  tools: Tools,
-  { paragraphsOf }: Original,
-  table: Element,
-  before: Table,
-  after: Table,
-): Element[] {
+export function editTable(tools: Tools, original: Original, table: Element, before: Table, after: Table): Element[] {
+  const { paragraphsOf } = original;
   const rowOf = (cells: readonly Text[]): Element | undefined => ancestor(cells.flatMap(paragraphsOf)[0], "w:tr");
   const widths = children(child(table, "w:tblGrid")).map((column) => Number(column.getAttribute("w:w")) || 1000);
   const body = before.rows.slice(1).flatMap((cells) => rowOf(cells) ?? []);
@@ -36,7 +32,11 @@ export function editTable(
   for (const { before: old, after: fresh } of align(before.rows, after.rows, keyOf, rowLikeness)) {
     const row = old && rowOf(old);
     if (old && fresh && row) {
-      const changed = old.filter((cell, at) => editText(tools, paragraphsOf(cell), cell.spans, fresh[at]?.spans ?? []));
+      const changed = old.filter((cell, at) => {
+        const paragraphs = paragraphsOf(cell);
+        const bare = (text?: Text): Text["spans"] => typedIn(original, paragraphs[0], text?.spans ?? []);
+        return editText(tools, paragraphs, bare(cell), bare(fresh[at]));
+      });
       for (const [at, cell] of old.entries()) {
         const paragraphs = paragraphsOf(cell);
         tools.writer.noteOn(fresh[at], paragraphs.length > 0 ? paragraphs : [row]);
@@ -51,7 +51,11 @@ export function editTable(
       const columns = children(model, "w:tc").flatMap((cell) =>
         Array<Element>(Math.min(Number(valueAt(cell, "w:tcPr", "w:gridSpan")) || 1, 63)).fill(cell),
       );
-      const added = makeRow(tools.writer, fresh, widths, (column) => columns[column], fresh === after.rows[0]);
+      const cells = fresh.map((cell, at) => ({
+        ...cell,
+        spans: typedIn(original, child(columns[at], "w:p"), cell.spans),
+      }));
+      const added = makeRow(tools.writer, cells, widths, (column) => columns[column], fresh === after.rows[0]);
       tools.tracker.insertWhole(added);
       if (previous) insertAfter(previous, added);
       else if (model) insertBefore(model, added);

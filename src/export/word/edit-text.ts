@@ -50,20 +50,22 @@ export function editText(
     const spans = newFrom < newTo ? sliceSpans(after, fresh[newFrom]?.start ?? 0, fresh[newTo - 1]?.end) : [];
     const place = pieces.findLast(({ start }) => start < offset) ?? (pieces[0] as Piece);
     const model = deleted.find(({ run }) => run)?.run ?? place.run ?? pieces.find(({ run }) => run)?.run;
-    if (spans.length > 0)
-      insert(tools, place, spans, child(model, "w:rPr") ?? child(place.paragraph, "w:pPr", "w:rPr"));
+    if (spans.length > 0) insert(tools, place, spans, model);
   }
   return true;
 }
 
-function insert({ writer, tracker }: Tools, place: Piece, spans: Span[], base: Element | undefined): void {
+function insert({ writer, tracker, styles }: Tools, place: Piece, spans: Span[], model: Element | undefined): void {
+  const base = child(model, "w:rPr") ?? child(place.paragraph, "w:pPr", "w:rPr");
+  // A style or font that strikes, raises or redraws the old words would do the same to the new.
+  const isSpecial = model && (styles.isStruck(model) || styles.script(model) || styles.symbolFont(model));
   const previous = place.run && outsideLink(place.run);
   const isInLink = ancestor(previous, "w:hyperlink") !== undefined;
   const look = writer.file.make(
     "w:rPr",
     {},
     ...children(base)
-      .filter(({ nodeName }) => !/^w:[biu](Cs)?$/.test(nodeName))
+      .filter(({ nodeName }) => !/^w:[biu](Cs)?$/.test(nodeName) && !(isSpecial && /^w:r(Style|Fonts)$/.test(nodeName)))
       .map((each) => each.cloneNode(true)),
   );
   const runs = spans.flatMap((span) => writer.runs({ ...span, link: isInLink ? undefined : span.link }, look));

@@ -1,15 +1,21 @@
 import type { Note } from "../../document/word/notes.js";
 import { WordFile } from "../../document/word/word-file.js";
 import { children } from "../../document/word/xml.js";
+import type { Comment } from "../../ledger/comments.js";
 import { plural } from "../../report/plural.js";
 import { readBlocks, textsOf } from "../blocks.js";
 import { addDefaults } from "./house-styles.js";
+import { placeComments } from "./people-comments.js";
 import { isEmbeddable } from "./picture.js";
 import { makeTable } from "./tables.js";
 import { Writer } from "./writer.js";
 
 /** A new Word file. `general` are the notes that concern no one passage, and go on the first paragraph. */
-export function newWordFile(markdown: string, general: readonly Note[]): { bytes: Buffer; warnings: string[] } {
+export function newWordFile(
+  markdown: string,
+  general: readonly Note[],
+  comments: readonly Comment[],
+): { bytes: Buffer; warnings: string[] } {
   const file = WordFile.blank();
   addDefaults(file);
   const writer = new Writer(file);
@@ -27,7 +33,8 @@ export function newWordFile(markdown: string, general: readonly Note[]): { bytes
   const pictures = blocks
     .flatMap(textsOf)
     .flatMap(({ spans }) => spans.filter(({ picture }) => picture && !isEmbeddable(picture)));
-  const warnings =
-    pictures.length > 0 ? [`The Word file has only the description of ${plural(pictures.length, "picture")}.`] : [];
+  const warnings = placeComments(writer, comments);
+  if (pictures.length > 0)
+    warnings.push(`The Word file has only the description of ${plural(pictures.length, "picture")}.`);
   return { bytes: file.save(), warnings };
 }

@@ -13,12 +13,18 @@ export function roleOf(block: Block): string {
 }
 
 /** The text without an opening number in the form of `label`, since Word draws that. Undefined if it has none. */
-export function withoutLabel(spans: readonly Span[], label: string): Span[] | undefined {
+function withoutLabel(spans: readonly Span[], label: string): Span[] | undefined {
   const form = label
     .replace(/[^\p{L}\p{N} ]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`)
     .replace(/(?<![{\w])\d+|(?<![\\{\p{L}\d])(?:[ivxIVX]+|\p{L})(?![\p{L}{])/gu, "(?:\\d+|[ivxIVX]+|\\p{L})");
-  const found = new RegExp(`^${form}\\s`, "u").exec(spans.map(({ text }) => text).join(""));
+  const found = new RegExp(`^${form}(?:\\s|$)`, "u").exec(spans.map(({ text }) => text).join(""));
   return found ? sliceSpans(spans, found[0].length) : undefined;
+}
+
+/** The part of a text that is typed in that paragraph, which leaves out its automatic number. */
+export function typedIn({ numbering }: Original, paragraph: Element | undefined, spans: Span[]): Span[] {
+  const label = paragraph && numbering.get(paragraph)?.label;
+  return (label && withoutLabel(spans, label)) || spans;
 }
 
 /** For each role, the author's paragraph whose look most of the text in that role has. */
@@ -26,7 +32,7 @@ export function usualParagraphs({ blocks, paragraphsOf, styles, numbering }: Ori
   const totals = new Map<string, number>();
   const usual = new Map<string, { paragraph: Element; total: number }>();
   for (const block of blocks) {
-    const [paragraph] = block.kind === "table" || block.isFootnote ? [] : paragraphsOf(block);
+    const [paragraph] = block.kind === "table" || block.footnote ? [] : paragraphsOf(block);
     if (!paragraph || block.kind === "table" || ancestor(paragraph, "w:tc")) continue;
     if (block.kind === "heading" && !styles.headingLevel(paragraph)) continue;
     if (block.kind === "item" && numbering.get(paragraph)?.label !== "") continue;

@@ -46,12 +46,18 @@ export async function readOriginal(bytes: Uint8Array, name: string): Promise<Ori
 /** The import writes a footnote as two links. Word draws those itself. */
 export function withNoteMarks(blocks: Block[]): Block[] {
   for (const text of blocks.flatMap(textsOf)) {
-    text.isFootnote = text.spans.some(({ link }) => /^#(foot|end)note-ref-/.test(link ?? ""));
+    text.footnote = text.spans.find(({ link }) => /^#(foot|end)note-ref-/.test(link ?? ""))?.link;
     text.spans = text.spans
       .filter(({ link }) => !/^#(foot|end)note-ref-/.test(link ?? ""))
       .map((span) => (/^#(foot|end)note-\d+$/.test(span.link ?? "") ? { ...span, text: NOTE_MARK } : span));
     const last = text.spans.at(-1);
     if (last) last.text = last.text.trimEnd();
+  }
+  // Only a note's last paragraph has the link.
+  for (const [index, block] of [...blocks.entries()].reverse()) {
+    const previous = blocks[index - 1];
+    if (block.kind === "text" && block.level > 0 && previous && previous.kind !== "table")
+      previous.footnote ??= block.footnote;
   }
   return blocks;
 }

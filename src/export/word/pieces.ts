@@ -33,7 +33,7 @@ export function piecesOf(paragraphs: readonly Element[], styles: Styles): Piece[
   };
   for (const paragraph of paragraphs) {
     add(paragraph, pieces.length > 0 ? "\n" : "");
-    for (const run of runsOf(paragraph).filter((each) => !styles.isHidden(each, paragraph))) {
+    for (const run of runsOf(paragraph).filter((each) => !styles.isHidden(each))) {
       if (run.nodeName === "m:oMath") add(paragraph, equationText(run), run);
       else for (const part of splitRun(run)) if (shownBy(part)) add(paragraph, shownBy(part), part);
     }

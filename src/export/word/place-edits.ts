@@ -5,7 +5,7 @@ import { align, type Pair } from "../align.js";
 import { type Block, type Paragraph, plain, textsOf } from "../blocks.js";
 import { editTable, keyOf } from "./edit-table.js";
 import { editText, type Tools } from "./edit-text.js";
-import { newParagraph, roleOf, usualParagraphs, withoutLabel } from "./new-paragraph.js";
+import { newParagraph, roleOf, typedIn, usualParagraphs } from "./new-paragraph.js";
 import type { Original } from "./original.js";
 import { makeTable } from "./tables.js";
 
@@ -22,8 +22,8 @@ const blockKey = (block: Block): string => `${roleOf(block)} ${keyOf(textsOf(blo
 /** Turns the author's file into `refined` by tracked changes. */
 export function placeEdits(tools: Tools, original: Original, refined: Block[]): Edit[] {
   const { writer, tracker } = tools;
-  const { file, paragraphsOf, numbering } = original;
-  const pairs = align(original.blocks, refined, blockKey, likeness);
+  const { file, paragraphsOf } = original;
+  const pairs = pairBlocks(original.blocks, refined);
   const uses = new Map<number, number>();
   for (const at of original.blocks.flatMap(textsOf).flatMap(({ sources }) => sources))
     uses.set(at, (uses.get(at) ?? 0) + 1);
@@ -44,10 +44,9 @@ export function placeEdits(tools: Tools, original: Original, refined: Block[]): 
   const lists = new Map<object | undefined, Element | undefined>();
   const moved = new Set<Block>();
   for (const { before, after } of pairs) {
-    if (before && after?.kind === "item" && !after.isFootnote) lists.set(after.list, elementsOf(before)[0]);
+    if (before && after?.kind === "item" && !after.footnote) lists.set(after.list, elementsOf(before)[0]);
     const twin = after && !before ? leaving.get(blockKey(after)) : undefined;
-    if (!after || !twin || textsOf(twin).some(({ isFootnote }) => isFootnote) || elementsOf(twin).length === 0)
-      continue;
+    if (!after || !twin || textsOf(twin).some(({ footnote }) => footnote) || elementsOf(twin).length === 0) continue;
     copies.set(
       after,
       elementsOf(twin).map((each) => tracker.duplicate(each)),
@@ -65,15 +64,14 @@ export function placeEdits(tools: Tools, original: Original, refined: Block[]): 
     const copied = copies.get(after);
     if (copied) for (const text of textsOf(after)) writer.noteOn(text, copied);
     else if (after.kind === "table") copies.set(after, [makeTable(writer, after, table)]);
-    else if (!after.isFootnote) {
+    else if (!after.footnote) {
       const model = (after.list && lists.get(after.list)) || usual.get(roleOf(after));
       copies.set(after, [newParagraph(writer, original, after, model, usual.get("text  true"))]);
     }
   }
 
   const editParagraph = (before: Paragraph, after: Paragraph | undefined, paragraphs: Element[]): Element[] => {
-    const label = paragraphs[0] && numbering.get(paragraphs[0])?.label;
-    const bare = ({ spans }: Paragraph): Paragraph["spans"] => (label && withoutLabel(spans, label)) || spans;
+    const bare = ({ spans }: Paragraph): Paragraph["spans"] => typedIn(original, paragraphs[0], spans);
     const changed = editText(tools, paragraphs, bare(before), after ? bare(after) : []);
     writer.noteOn(after, paragraphs);
     return changed ? paragraphs : [];
@@ -111,6 +109,21 @@ export function placeEdits(tools: Tools, original: Original, refined: Block[]): 
     if (changed[0]) edits.push({ ...pair, element: changed[0] });
   }
   return edits;
+}
+
+/** A footnote is paired with itself, however much was rewritten and wherever it stands. */
+function pairBlocks(before: readonly Block[], after: readonly Block[]): Pair<Block>[] {
+  const noteOf = (block: Block): string | undefined => (block.kind === "table" ? undefined : block.footnote);
+  const kept = new Set(after.map(noteOf));
+  const notes = new Set(before.map(noteOf).filter((note) => note && kept.has(note)));
+  const body = (blocks: readonly Block[]): Block[] => blocks.filter((block) => !notes.has(noteOf(block)));
+  return [
+    ...align(body(before), body(after), blockKey, likeness),
+    ...[...notes].flatMap((note) => {
+      const own = (blocks: readonly Block[]): Block[] => blocks.filter((block) => noteOf(block) === note);
+      return align(own(before), own(after), blockKey, (old, fresh) => 1 + likeness(old, fresh));
+    }),
+  ];
 }
 
 function likeness(before: Block, after: Block): number {

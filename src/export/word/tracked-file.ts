@@ -3,10 +3,12 @@ import { slug } from "../../document/sections.js";
 import type { Note } from "../../document/word/notes.js";
 import { resolveChanges } from "../../document/word/revisions.js";
 import { descendants, textOf } from "../../document/word/xml.js";
+import type { Comment } from "../../ledger/comments.js";
 import type { Change } from "../../ledger/types.js";
 import { type Block, plain, readBlocks } from "../blocks.js";
 import { rejectsToOriginal, unplacedEdits } from "./check-changes.js";
 import { readOriginal, withNoteMarks } from "./original.js";
+import { placeComments } from "./people-comments.js";
 import { type Edit, placeEdits } from "./place-edits.js";
 import { Tracker } from "./tracker.js";
 import { Writer } from "./writer.js";
@@ -17,6 +19,8 @@ export interface Revision {
   changes: readonly Pick<Change, "section" | "title" | "was" | "description" | "rationale">[];
   /** The notes that concern no one passage. */
   general: readonly Note[];
+  /** People's comments that the author's file does not hold. */
+  comments?: readonly Comment[];
   date: string;
   /** Accept the changes, and leave out their reasons. */
   clean?: boolean;
@@ -29,8 +33,8 @@ export interface Revision {
 export async function trackedWordFile(
   bytes: Uint8Array,
   name: string,
-  { markdown, changes, general, date: exact, clean }: Revision,
-): Promise<{ bytes: Buffer; unplaced: string[] }> {
+  { markdown, changes, general, comments = [], date: exact, clean }: Revision,
+): Promise<{ bytes: Buffer; unplaced: string[]; warnings: string[] }> {
   const date = exact.replace(/\.\d+Z$/, "Z");
   const original = await readOriginal(bytes, name);
   const { file, styles } = original;
@@ -48,12 +52,13 @@ export async function trackedWordFile(
     );
   for (const note of general) writer.comments.cover(note, opening);
   writer.comments.write(date);
+  const warnings = placeComments(writer, comments);
 
   const tracked = file.save();
   if (!rejectsToOriginal(tracked, bytes, name))
     throw new Error("rejecting its changes would not give the original text");
   const unplaced = await unplacedEdits(tracked, refined, name);
-  if (unplaced.length === 0 && !clean) return { bytes: tracked, unplaced };
+  if (unplaced.length === 0 && !clean) return { bytes: tracked, unplaced, warnings };
   if (unplaced.length > 0) {
     writer.comments.cover(
       { kind: "remark", text: ["These edits could not be placed in this file:", ...unplaced].join("\n") },
@@ -62,7 +67,7 @@ export async function trackedWordFile(
     writer.comments.write(date);
   }
   if (clean) for (const story of file.stories) resolveChanges(story, "accept");
-  return { bytes: file.save(), unplaced };
+  return { bytes: file.save(), unplaced, warnings };
 }
 
 /** Each change's reason, with the first edit in its section. One that a later change undid has none. */

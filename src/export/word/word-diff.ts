@@ -23,14 +23,17 @@ const WORD =
 /** Changes with no more than this many characters between them read better as one. */
 const NEAR = 4;
 
-/** Words, gaps and marks. A word differs from another if its link does, or if it is proposed. */
+/** Words, gaps and marks. A word differs from another if its link does, if it is struck or raised, or proposed. */
 export function wordsIn(spans: readonly Span[]): Word[] {
   const owners = spans.flatMap((span) => Array<Span>(span.text.length).fill(span));
   const whole = spans.map((span) => span.text).join("");
   return [...whole.matchAll(WORD)].map(({ 0: text, index: start }) => {
     const own = owners.slice(start, start + text.length);
     const link = own[0]?.link?.startsWith("#") ? "" : (own[0]?.link ?? "");
-    const key = (text.trim() ? text + link : " ") + (own.some((span) => span.note) ? "\0" : "");
+    const look = own.some((span) => span.strike || span.script)
+      ? own.map(({ strike, script }) => `\0${strike ? "struck" : ""}${script ?? ""}`).join("")
+      : "";
+    const key = (text.trim() ? text + link + look : " ") + (own.some((span) => span.note) ? "\0" : "");
     return { text, start, end: start + text.length, key };
   });
 }
