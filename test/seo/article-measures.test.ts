@@ -61,6 +61,8 @@ describe("keyword density", () => {
   it.each([
     ["scan QR code", "Scanning the QR-codes works.", 25],
     ["green tea", "It is green. Tea too.", 0],
+    ["overdue invoice reminders", "A reminder for overdue invoices.", 20],
+    ["overdue invoice reminders", "Invoice upon invoice is overdue.", 0],
     ["tea", "Teams steam teas daily.", 25],
     ["cookie policy", "Cookies policies vary widely.", 25],
     ["how to", "Learn how to swim.", 25],

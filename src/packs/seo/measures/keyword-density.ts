@@ -9,7 +9,7 @@ import { remembered } from "./remembered.js";
 const MOST_FINDINGS = 20;
 const clausesOf = remembered((text): string[][] => text.split(/[.!?;:] /).map(termsOf));
 
-/** Matches of the keyword ÷ words × 100. Case, hyphens, endings and function words between its words do not count. */
+/** Matches of the keyword ÷ words × 100. Case, hyphens, endings, word order and function words do not count. */
 export const keywordDensity: Measure = ({ sections, inputs, records }, options) => {
   const keyword = String(recordOf(records, "brief")?.keyword ?? inputs.keyword ?? "");
   if (wordsOf(keyword).length === 0) return { value: null };
@@ -26,7 +26,8 @@ export const keywordDensity: Measure = ({ sections, inputs, records }, options) 
   const [min, max] = [bound(options, "min", 1), bound(options, "max", 2)];
   if (value >= min && value <= max) return { value };
 
-  const wanted = Math.max(Math.round((words * (min + max)) / 200), 1);
+  // Near the low end, since each further use reads worse.
+  const wanted = Math.max(Math.ceil((words * (min + (max - min) / 10)) / 100), 1);
   const edits = Math.min(Math.abs(wanted - matches), MOST_FINDINGS);
   const summary = `The article uses "${keyword}" ${matches === 1 ? "once" : `${matches} times`}; aim for ${wanted}.`;
   const body = passages.filter(({ passage }) => passage.kind !== "heading" && passage.words.length > 0);
@@ -46,9 +47,17 @@ export const keywordDensity: Measure = ({ sections, inputs, records }, options) 
 };
 
 function countMatches(terms: string[], phrase: string[]): number {
+  const wanted = phrase.toSorted().join(" ");
   let count = 0;
   for (let at = 0; at < terms.length; at++) {
-    if (!phrase.every((term, offset) => terms[at + offset] === term)) continue;
+    if (!phrase.includes(terms[at] ?? "")) continue;
+    if (
+      terms
+        .slice(at, at + phrase.length)
+        .sort()
+        .join(" ") !== wanted
+    )
+      continue;
     count++;
     at += phrase.length - 1;
   }
