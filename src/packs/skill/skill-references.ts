@@ -3,13 +3,21 @@ import type { Finding, Measure } from "../../crew/crew.js";
 import { isSafePath } from "../../document/artifact.js";
 import type { Line } from "../../document/lines.js";
 import { fileSection } from "../../document/target.js";
+import { SCRIPT } from "./skill-commands.js";
 import { structureFaults } from "./skill-structure.js";
 
 const LINK = /\]\(<?([^()\s<>#?]{1,300})[^()]{0,300}\)/g;
-const BUNDLED = /(?<![\w/.~-])(?:\.\/)?((?:references|scripts|assets)\/[\w./-]{1,200}\.[a-z]\w{0,7})\b/g;
+const BUNDLED =
+  /(?<![\w/.~-])(?:\.\/|(?:\$\{?\w{0,20}SKILL_\w{1,20}\}?|\{baseDir\})\/)?((?:references|scripts|assets)\/[\w./-]{1,200}\.[a-z]\w{0,7})\b/g;
+/** Words around a path that make it the user's file, one that is yet to be made, or an example. */
+const NOT_BUNDLED =
+  /(?:\b(?:project|repo|repository|user)['’]s(?: own)?|\b(?:create|write|save (?:\w+ )?(?:as|to)|such as|for example,?)|\be\.g\.,?) `?(?:\.\/)?\0|\0`? (?:in|of|from) (?:the|your|their) (?:user['’]s )?(?:project|repo)|\0`?,? if (?:it exists|present)/i;
 const COST = { missing: 25, outside: 10, indirect: 10 };
 
-/** 100, less 25 for a file that is named but absent, and 10 for one outside the folder or not named in the main file. */
+/**
+ * 100, less 25 for a file that is named but absent, and 10 for one outside the folder or not named in the main file.
+ * An absent script is a `must`.
+ */
 export const skillReferences: Measure = (subject) => {
   if (structureFaults(subject).length > 0) return { value: 0 };
   const { artifact, sections, text } = subject;
@@ -27,14 +35,16 @@ export const skillReferences: Measure = (subject) => {
         reported.add(path);
         const outside = path.startsWith("../");
         value -= outside ? COST.outside : COST.missing;
-        const at = { line: line.number, file };
+        const breaks = SCRIPT.test(path) && !NOT_BUNDLED.test(line.text.replace(path, "\0"));
+        const at: Omit<Finding, "message"> = { line: line.number, file, priority: breaks ? "must" : undefined };
         if (outside) {
           const message = `${path} is outside the skill's folder, and is not installed with it. Say here what is needed from it.`;
           findings.push({ ...at, message, priority: "could" });
         } else if (isSafePath(path) && /\.(md|txt|sh|py|[cm]?js|ts|json|ya?ml)$/.test(path)) {
           findings.push({
             ...at,
-            message: `${file} names ${path}, which does not exist. Write it.`,
+            message: `${file} names ${path}, which does not exist. Write it, or correct the path.`,
+            remove: [line.text],
             section: fileSection(path),
           });
         } else {

@@ -8,6 +8,10 @@ const ASSIGNED =
 /** A word, a count, the alphabet or one repeated character, which no generated key holds. */
 const STAND_IN =
   /example|your|xxxx|placeholder|change[_-]?me|replace|insert|paste|goes[_-]?here|dummy|sample|redacted|fake|123456|abcdefg|abc123|(.)\1{7}/i;
+/** A key's prefix, or a word that stands for a key, perhaps numbered. */
+const BLANK_WORD =
+  /^(?:sk|rk|xox[abprs]|gh[pousr]|proj|ant|live|my|the|test|demo|dev|api|access|auth|bot|key|token|secret|password|pass|value|here|v){1,4}\d{0,5}$/i;
+const COUNTS = "01234567890 abcdefghijklmnopqrstuvwxyz";
 const KEY_BODY = /[A-Za-z\d+/]{20}/;
 
 const HAZARDS: { pattern: RegExp; message: string }[] = [
@@ -75,8 +79,15 @@ function holdsSecret(text: string, next: string): boolean {
   const random = (value: string): boolean =>
     /\d/.test(value) && /[a-z]/i.test(value) && !/^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
   return [...keys.filter((key) => !key.startsWith("sk-") || random(key)), ...assigned.filter(random)].some(
-    (value) => !STAND_IN.test(value),
+    (value) => !isBlank(value),
   );
+}
+
+/** One part that is no such word, repeated character or count makes it a key: `sk_test_` may open a real one. */
+function isBlank(value: string): boolean {
+  const isFiller = (part: string): boolean =>
+    BLANK_WORD.test(part) || /^(.)\1*$/.test(part) || COUNTS.includes(part.toLowerCase());
+  return STAND_IN.test(value) || value.split(/[_-]/).every(isFiller);
 }
 
 /** `block` is the first line of the code block that a line is in: the guards know a block by it. */
