@@ -14,7 +14,7 @@ import { capOf, stageOf } from "../run/subject.js";
 
 /**
  * Whether a reviewer's `must` stands in the way. Only a panel of several can outvote one, and the writer's declining
- * it counts only once the panel has let the result go.
+ * it counts only once the panel has let the result go, and no ballot on this version holds it.
  */
 function reviewersObject(ledger: Ledger, { carried }: Round, ballots: readonly Ballot[]): boolean {
   if (carried && ballots.length > 1) return false;
@@ -25,7 +25,8 @@ function reviewersObject(ledger: Ledger, { carried }: Round, ballots: readonly B
       priority === "must" &&
       (status === "open" || (status === "declined" && !carried)),
   );
-  return ballots.length > 0 && (standing || unansweredMusts(ledger, ballots).length > 0);
+  const isHeld = ballots.some(({ feedback }) => feedback.some((item) => item.priority === "must" && !item.needsAnswer));
+  return ballots.length > 0 && (standing || isHeld || unansweredMusts(ledger, ballots).length > 0);
 }
 
 /** Where the stage stands after a round, for the exits to judge. */

@@ -31,7 +31,9 @@ export function raise(ledger: Ledger, item: NewFeedback): Feedback {
     twin.metric = item.metric;
     const overrules = item.source === "user" || !mayDecline(twin);
     if (overrules) twin.declinedBecause = undefined;
-    if (overrules || twin.status === "addressed") markOpen(twin);
+    // A `must` that its reviewer holds to is open again. It keeps the reason, so it is for a person and not the writer.
+    const isHeld = twin.status === "declined" && item.source === "agent" && item.priority === "must";
+    if (overrules || isHeld || twin.status === "addressed") markOpen(twin);
     return twin;
   }
   const { stage, iteration: raisedIn } = ledger;

@@ -96,7 +96,7 @@ export interface RunResult<Data = unknown> {
   /** Statements of the document that conflict with each other, or with a source. */
   conflicts: Conflict[];
   claims: Claim[];
-  /** `declinedBecause` is the writer's reason for not doing a person's `must`. */
+  /** `declinedBecause` is the writer's reason for not doing a `must` that still stands. */
   openFeedback: { id: string; priority: Priority; section: string | null; text: string; declinedBecause?: string }[];
   /** Targets missed and reviewers' `must` items left open in an accepted version. */
   reservations: string[];
