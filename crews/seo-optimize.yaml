@@ -12,7 +12,7 @@ stages:
   write:
     outlineFrom: null
     refines: true
-    publish: null
+    publish: { fields: [] }
     metrics: { editorial: null }
     gate:
       thresholds:

@@ -1,19 +1,26 @@
 import { mainText } from "../document/artifact.js";
+import { openPause } from "../ledger/pauses.js";
 import { addSources } from "../ledger/sources.js";
 import { acceptVersion, beginStage } from "../ledger/stages.js";
 import type { ExitReason, Ledger } from "../ledger/types.js";
 import { addVersion, currentVersion } from "../ledger/versions.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, stageOf, storeSource } from "../run/subject.js";
-import { publishVersion } from "./publish-version.js";
+import { installRefusal, publishVersion } from "./publish-version.js";
 
-/** Accepts the working version, and starts the next stage or ends the run. */
+/** Accepts the working version, and starts the next stage or ends the run. What is unfit to install stops it. */
 export async function acceptStage(
   session: Session,
   ledger: Ledger,
   reason: ExitReason,
   message: string,
 ): Promise<"nextStage" | "exit"> {
+  const refusal = await installRefusal(session, ledger);
+  if (refusal) {
+    openPause(ledger, "needs_input", refusal, false);
+    ledger.outcome = { status: "stopped", reason: "needs_input", message: refusal };
+    return "exit";
+  }
   const settled = reason === "approved" ? await publishVersion(session, ledger) : "";
   const version = currentVersion(ledger);
   const names = Object.keys(session.crew.definition.stages);

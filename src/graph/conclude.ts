@@ -10,7 +10,7 @@ import { recordMeasures } from "../run/examine.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, stageOf } from "../run/subject.js";
 import { acceptStage } from "./accept-stage.js";
-import { approvalNotice } from "./publish-version.js";
+import { approvalNotice, UNSETTLED } from "./publish-version.js";
 
 export function isPausing(session: Session, ledger: Ledger): boolean {
   return session.settings.pause ?? stageOf(session, ledger).pause;
@@ -37,8 +37,11 @@ export async function conclude(
   const reviewed = session.settings.review && (isLast || session.settings.pause);
   const notice = await approvalNotice(session, ledger);
   const installsMarkers = notice !== "" && session.settings.install !== undefined;
-  if (!stageOf(session, ledger).approval && !reviewed && !installsMarkers)
+  if (!stageOf(session, ledger).approval && !reviewed && !installsMarkers) {
+    const advice = session.settings.embedded ? "" : " Answer them, or settle them with `quorate resume RUN --approve`.";
+    if (notice && isLast) session.warn(UNSETTLED + advice + (advice && notice));
     return acceptStage(session, ledger, reason, message);
+  }
   return askPerson(session, ledger, "approval", `${message} It needs your approval.${notice}`);
 }
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { QuorateError } from "../errors.js";
 import { deliverable } from "../evaluation/best-version.js";
-import { approvalNotice } from "../graph/publish-version.js";
+import { approvalNotice, UNSETTLED } from "../graph/publish-version.js";
 import { enterAtHumanGate, hasArrived } from "../graph/routes.js";
 import { rollBack } from "../ledger/feedback.js";
 import { openPause } from "../ledger/pauses.js";
@@ -29,6 +29,7 @@ export async function reopen(session: RunSession, options: ResumeOptions): Promi
     if (!settles && !["edit", "revise", "answer"].includes(options.decision?.type ?? ""))
       refuse("is already accepted. To go on from it, hand in a file with --edit, or give feedback with --revise.");
     reopenAccepted(ledger, "This version was accepted.");
+    run.warnings = run.warnings.filter((warning) => !warning.startsWith(UNSETTLED));
     session.stage(ledger);
   }
   if (run.status === "rejected" && options.decision?.type !== "restart")

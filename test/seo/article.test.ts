@@ -165,6 +165,22 @@ describe("seo-optimize", () => {
     expect(again.read("tea.optimization.md")).toContain("already on target");
   });
 
+  test("warns of the markers that it leaves, and approval settles them and adds no front matter", async () => {
+    const script = {
+      review: { yes: true, quote: "We brew a batch every night" },
+      write: ({ current }) => eased(current),
+    };
+    const marked = `${article}\nA jar costs [open question: What price?] and lasts [proposed: a week].\n`;
+    const { result, resume, read } = await runSeo(script, options, { "in.md": marked });
+    expect(result.status).toBe("accepted");
+    expect(result.warnings.join()).toMatch(/still in the result.*--approve.*a week.*What price/);
+    const { message, warnings } = await resume({ type: "approve" });
+    expect(message).toMatch(/accepted 1 proposal.*took out 1 open question/);
+    expect(warnings.join()).toContain("“A jar costs […] and lasts a week.”");
+    expect(warnings.join()).not.toContain("still in the result");
+    expect(read("tea.md")).not.toMatch(/\[(open question|proposed):|^date:/m);
+  });
+
   test("a small model's plainer passage replaces the hard one, wrapped or not", async () => {
     const reword = ({ prompt }) => eased(/\nLine: ([\s\S]*?)\nWrite/.exec(prompt)?.[1]?.replace("\n", " ") ?? "");
     const check = ({ prompt }) =>
