@@ -22,7 +22,7 @@ export function againstMinimums(result: ScoreResult, minimums: Record<string, nu
   return { ...result, passed: failures.length === 0, failures };
 }
 
-/** Fails only on a score that fell, a threshold that is newly missed, or more `must` findings of a measure. */
+/** Fails only on a score that fell, a threshold that is missed newly or by more, or more `must` findings of a measure. */
 export function againstEarlier(result: ScoreResult, earlier: ScoreResult, ref: string): Verdict {
   const fallen = Object.entries(earlier.scores).flatMap(([name, before]) => {
     const now = result.scores[name] ?? null;
@@ -33,8 +33,12 @@ export function againstEarlier(result: ScoreResult, earlier: ScoreResult, ref: s
   });
   const missed = result.checks
     .filter(({ passed, advisory }) => passed === false && !advisory)
-    .filter(({ name }) => !earlier.checks.some((check) => check.name === name && check.passed === false))
-    .map(({ name, actual, required }) => `${name} is now ${figure(actual)}, and must be ${required}.`);
+    .flatMap(({ name, actual, required, gap }) => {
+      const before = earlier.checks.find((check) => check.name === name && check.passed === false);
+      if (!before) return `${name} is now ${figure(actual)}, and must be ${required}.`;
+      if (gap <= before.gap) return [];
+      return `${name} went from ${figure(before.actual)} to ${figure(actual)}, and must be ${required}.`;
+    });
   const grown = [...new Set(result.findings.map(({ measure }) => measure))].flatMap((measure) => {
     const [before, now] = [mustCount(earlier, measure), mustCount(result, measure)];
     return now > before ? `Findings of ${measure} that must be fixed rose from ${before} to ${now}.` : [];

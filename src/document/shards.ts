@@ -10,12 +10,18 @@ import { comparable } from "./plain-text.js";
 import { slug, splitSections } from "./sections.js";
 
 type Shards = NonNullable<Artifact["shards"]>;
+type Place = { file: string; line: number };
 
 const LINK = /\]\(<?((?:[^()#<>]|\([^()]{0,100}\)){1,300}\.md)(?:#[^()]{0,300})?>?(?: "[^"]{0,300}")?\)/i;
 const ONLY_A_LINK = /^(?:[-*+]|\d{1,3}[.)]) \W{0,2}\[[^[\]]*\]\((?:[^()]|\([^()]*\)){0,1000}\)\W{0,2}$/;
 
 /** Reads an index, and the Markdown files that it links to in its folder, as one document with a section for each. */
 export function readShards(folder: string, warn?: Warn): Artifact {
+  return joinShards(folder, warn).artifact;
+}
+
+/** The same, with the file and line that each line of the document came from. */
+export function joinShards(folder: string, warn?: Warn): { artifact: Artifact; places: Place[] } {
   const listed = listFiles(folder);
   const index = ["index.md", "readme.md"].flatMap((name) =>
     listed.filter((file) => file.name.toLowerCase() === name),
@@ -42,6 +48,7 @@ export function readShards(folder: string, warn?: Warn): Artifact {
       !(ONLY_A_LINK.test(text) && linked(text)) && !/^((table of )?contents|sections)$/i.test(heading?.title ?? ""),
   );
   const texts = [own.map((line) => line.raw).join("")];
+  const places = placesOf(index.name, own);
   const files: Shards["files"] = [];
   for (const { name, path } of parts) {
     const saved = readText(path, LIMITS.textBytes, warn).text.replace(/^\ufeff/, "");
@@ -50,13 +57,30 @@ export function readShards(folder: string, warn?: Warn): Artifact {
     for (const { title } of splitSections(text).filter(({ level }) => level === 2))
       files.push({ path: name, title, shift: top > 6 ? 1 : 2 - top });
     texts.push(text);
+    // A heading that is added stands for the file's start, and one that is shifted loses its underline.
+    const kept = readLines(saved).filter((_, at, all) => top === 2 || !all[at - 1]?.heading?.underlined);
+    const added =
+      top > 6
+        ? [
+            { number: 1, raw: "##" },
+            { number: 1, raw: "" },
+          ]
+        : [];
+    places.push(...placesOf(name, [...added, ...kept]));
   }
   const whole = `${texts
     .map((text) => text.trim())
     .filter(Boolean)
     .join("\n\n")}\n`;
   const name = basename(resolve(folder)).replace(/(?<=.)(\.refined)+$/, "");
-  return { ...documentOf(whole, `${name}.md`), shards: { index: index.name, files } };
+  return { artifact: { ...documentOf(whole, `${name}.md`), shards: { index: index.name, files } }, places };
+}
+
+/** One for each line of a part once it is trimmed, and one for the blank line after it. */
+function placesOf(file: string, lines: readonly { number: number; raw: string }[]): Place[] {
+  const [first, last] = [lines.findIndex(({ raw }) => raw.trim()), lines.findLastIndex(({ raw }) => raw.trim())];
+  const places = lines.slice(first, last + 1).map(({ number }) => ({ file, line: number }));
+  return [...places, ...places.slice(-1)];
 }
 
 /** The reverse: each main section goes to the file that it came from, or to a new one, and the index lists them. */

@@ -115,3 +115,35 @@ test("the documented workflow's step passes with no changed document, and annota
   );
   expect(run).toThrow(expect.objectContaining({ stdout }));
 });
+
+test("--baseline fails a threshold that is missed by more", async () => {
+  const crew =
+    "name: links\nagents: { w: { prompt: You write. } }\nagent: w\nmeasures: { broken: ./broken.mjs }\ngate: { thresholds: { broken: { max: 0 } } }\n";
+  const measure = 'export default ({ text }) => ({ value: text.split("dead").length - 1 });\n';
+  const { commit, score, write } = repository({
+    "crew.yaml": crew,
+    "broken.mjs": measure,
+    "a.md": "# A\n\ndead dead\n",
+  });
+  commit();
+  const failures = async (text) => {
+    write("a.md", text);
+    return (await score("a.md", "--crew", "crew.yaml", "--baseline", "HEAD", "--json")).json().failures;
+  };
+  expect(await failures("# A\n\ndead\n")).toEqual([]);
+  expect(await failures("# A\n\ndead dead dead\n")).toEqual(["broken went from 2 to 3, and must be ≤ 0."]);
+});
+
+test("a finding in a document that is split over a folder is placed in its own file", async () => {
+  const { score } = repository({
+    "pid/index.md": "# Plan\n\n## Contents\n\n- [Goals](goals.md)\n- [Risks](risks.md)\n- [Scope](scope.md)\n",
+    "pid/goals.md": "\nGoals\n=====\n\nHalve the wait by TBD.\n\n\n",
+    "pid/risks.md": "The owner is TBD.\n",
+    "pid/scope.md": "## Scope\n\nOne shop.\n\nThe rest is TBC.\n",
+  });
+  const { stdout } = await score("pid", "--format", "github");
+  expect(stdout).toMatch(/^::error file=pid\/index\.md,line=1,/);
+  expect(
+    [...stdout.matchAll(/file=(\S+),line=(\d+),title=placeholders/g)].map(([, file, line]) => `${file}:${line}`),
+  ).toEqual(["pid/goals.md:5", "pid/risks.md:1", "pid/scope.md:5"]);
+});

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { workflowCommand } from "../../ci/github.js";
+import { inShards } from "../../ci/in-shards.js";
 import { againstEarlier, againstMinimums, type Verdict } from "../../ci/verdict.js";
 import { QuorateError } from "../../errors.js";
 import { CODE_ONLY } from "../../report/code-only.js";
@@ -76,8 +77,11 @@ async function scoreFiles(
     try {
       const verdict = await verdictOn(file);
       if (format === "json") printJson(verdict);
-      else if (format === "github") print(githubSheet(printable(verdict), main));
-      else print(`${scored > 0 ? "\n" : ""}${scoreSheet(printable(verdict), main, stage?.bands)}`);
+      else {
+        const placed = printable(main ? { verdict, main } : await inShards(verdict));
+        if (format === "github") print(githubSheet(placed.verdict, placed.main));
+        else print(`${scored > 0 ? "\n" : ""}${scoreSheet(placed.verdict, placed.main, stage?.bands)}`);
+      }
       scored++;
       if (!verdict.passed) process.exitCode ??= EXIT.short;
     } catch (error) {
