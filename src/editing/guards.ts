@@ -3,6 +3,7 @@ import { withoutMarkers } from "../document/markers.js";
 import { comparable, wordsOf } from "../document/plain-text.js";
 import type { Target } from "../document/target.js";
 import { isCodeFile, isFrontMatter } from "../document/target.js";
+import { reopenedTasks } from "./facts/finished.js";
 import { keptIn, lostColumns } from "./facts/kept.js";
 import { authorsFacts, type Fact, factsOf, vouchedBy, withoutPlaceholders } from "./facts.js";
 
@@ -79,6 +80,15 @@ export function newlyTicked(before: string, after: string): Fact[] {
   return factsOf(after).filter((fact) => fact.kind === "tick" && !wasTicked(fact));
 }
 
+/** A reason for each finished task that `after` no longer shows as finished, unless a passage that may go covers its mark. */
+export function reopenedFaults(before: string, after: string, quotes: true | readonly string[]): string[] {
+  return reopenedTasks(before, after)
+    .filter(({ mark }) => !isQuoted(mark, quotes))
+    .map(
+      ({ text, mark }) => `The author marked “${(text || mark).slice(0, 80)}” as finished. Keep it so, with its mark.`,
+    );
+}
+
 /** Whether one of the passages that may go names this. */
 export function isQuoted(text: string, quotes: true | readonly string[]): boolean {
   return quotes === true || quotes.some((quote) => ` ${comparable(quote)} `.includes(` ${comparable(text)} `));
@@ -112,6 +122,7 @@ function checkEdit(edit: ProposedEdit, others: readonly ProposedEdit[], rules: G
       ({ heading }) => !isQuoted(heading, edit.mayRemove),
     );
     for (const { heading } of columns) reasons.push(`It drops the table's column “${heading}”. Keep it.`);
+    reasons.push(...reopenedFaults(edit.before, after, edit.mayRemove));
   }
   const ticked = newlyTicked(edit.before, edit.after);
   if (permitted && ticked.length > 0) reasons.push(`It ticks a task that the author had not: “${ticked[0]?.text}”.`);

@@ -29,6 +29,33 @@ it("lets an overview say the same in other words, or be the whole plan", async (
   expect(await messages("planOverview", plan(rows))).toEqual([]);
 });
 
+const TASKS = ["Store due dates", "Send reminder emails", "Show the admin page"]
+  .map((title, at) => `### Task ${at + 1}: ${title}\n\n**Estimate:** S\n\n`)
+  .join("");
+
+it.each([
+  ["Order", "Task | Title | Effort", ["1 | Due date storage | S", "2 | Reminders | L", "3 | Admin | S"], [/size L/]],
+  [
+    "Order",
+    "Task | Title | Size",
+    ["1 | Dates | S", "2 | Migrate to Stripe | S", "3 | Send reminder emails | S"],
+    [/calls Task 2/, /calls Task 3/],
+  ],
+  ["Order", "Task | Owner | Size", ["1 | Ann | S", "2 | Bo | S", "3 | Cy | S"], []],
+  [
+    "Overview",
+    "Task | Title | Size",
+    ["1 | Store due dates | M"],
+    [/size M/, /no row for Task 2/, /no row for Task 3/],
+  ],
+  ["Start here", "Task | Title | Size", ["1 | Store due dates | M"], [/size M/]],
+  ["Overview", "# | Phase | Size", ["1 | Foundations | L"], []],
+])("reads under %s the table %s with %j", async (heading, columns, rows, expected) => {
+  const table = [columns, "--- | --- | ---", ...rows].map((row) => `| ${row} |\n`).join("");
+  const found = await messages("planOverview", `# Plan\n\n## ${heading}\n\n${table}\n## Tasks\n\n${TASKS}`);
+  expect(found).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
 const BEFORE = `# Tasks
 
 - [x] T001 Create the reminders table in db/schema.sql

@@ -11,7 +11,7 @@ import type { Fault, Sum } from "../../ledger/types.js";
 import type { Fact } from "../facts.js";
 import { vouchedBy, withoutPlaceholders } from "../facts.js";
 import type { GuardRules } from "../guards.js";
-import { CHATTER, ELISION, FACT_NAMES, inventedIn, SHORT_SECTION } from "../guards.js";
+import { CHATTER, ELISION, FACT_NAMES, inventedIn, reopenedFaults, SHORT_SECTION } from "../guards.js";
 import type { Block } from "./blocks.js";
 import { blocksNotIn, blocksOf } from "./blocks.js";
 import { emptiedSections, inContext, isIn, lossesOf } from "./losses.js";
@@ -81,6 +81,7 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
 
   const harms = [
     ...lost,
+    ...reopenedFaults(oldText, newText, rules.permitted).map((message): Fault => ({ kind: "other", message })),
     ...emptiedSections(before, after, rules),
     ...invented,
     ...remarksIn(fresh, old),

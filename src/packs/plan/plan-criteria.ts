@@ -4,7 +4,7 @@ import { wordsOf } from "../../document/plain-text.js";
 import type { Section } from "../../document/sections.js";
 import { labelOf, roleOf } from "./labels.js";
 import { readPlan } from "./read-plan.js";
-import { append, findingsBySection, indentOf, type Note, shareOf, shorten, type Task } from "./task.js";
+import { append, findingsBySection, indentOf, isOpen, type Note, shareOf, shorten, type Task } from "./task.js";
 
 /** A phase's criteria earn this much for each of its tasks, and one criterion reaches so many tasks. */
 const SHARED = { credit: 0.75, reach: 4 };
@@ -26,7 +26,10 @@ export const planCriteria: Measure = ({ sections }) => {
   const all = coversOf(sections);
   const bare = all.filter((cover) => cover.credit < SHARED.credit).map((cover) => cover.task);
   return {
-    value: shareOf(all.map((cover) => cover.credit)),
+    value: shareOf(
+      all.map((cover) => cover.credit),
+      readPlan(sections),
+    ),
     findings: findingsBySection(
       bare,
       (names) => `No acceptance criteria for ${names}. Add "Acceptance criteria:" with a result that can be checked.`,
@@ -49,7 +52,13 @@ export const planCheckable: Measure = ({ sections }) => {
       findings.push({ line: line.number, message, quote: line.text });
     }
   }
-  return { value: shareOf(all.map((cover) => cover.credit * (checkable.get(cover.criteria) ?? 0))), findings };
+  return {
+    value: shareOf(
+      all.map((cover) => cover.credit * (checkable.get(cover.criteria) ?? 0)),
+      readPlan(sections),
+    ),
+    findings,
+  };
 };
 
 function coversOf(sections: readonly Section[]): Cover[] {
@@ -64,7 +73,7 @@ function coversOf(sections: readonly Section[]): Cover[] {
     for (const note of criteriaIn(loose.get(section.id) ?? [])) append(byScope, scope, note);
   }
   const sharing = new Map<Note[], Cover[]>();
-  const all = tasks.map((task): Cover => {
+  const all = tasks.filter(isOpen).map((task): Cover => {
     const own = criteriaIn(task.notes);
     if (own.length > 0) return { task, criteria: own, credit: 1 };
     let scope = task.section;

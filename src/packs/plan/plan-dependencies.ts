@@ -2,7 +2,7 @@ import type { Finding, Measure } from "../../crew/crew.js";
 import { plainText } from "../../document/plain-text.js";
 import { type Dependency, readDependencies } from "./read-dependencies.js";
 import { readPlan } from "./read-plan.js";
-import { nameOf, namesOf, type Task } from "./task.js";
+import { isOpen, nameOf, namesOf, type Task } from "./task.js";
 import { walkGraph } from "./walk-graph.js";
 
 const UNSTATED = 50;
@@ -34,29 +34,31 @@ export const planMissingDependencies: Measure = ({ sections }) => {
   return { value: new Set(findings.map((finding) => finding.message)).size, findings };
 };
 
-/** 100 while the longest chain is no longer than the square root of the task count, falling to 25 for a single file. */
+/** 100 while the longest chain of open tasks is no longer than the square root of their count, and 25 for a single file. */
 export const planParallelism: Measure = ({ sections }) => {
   const plan = readPlan(sections);
-  const [first] = plan.tasks;
-  if (!first) return { value: 0 };
+  if (plan.tasks.length === 0) return { value: 0 };
+  const open = plan.tasks.filter(isOpen);
   const { edges, stated } = readDependencies(plan);
-  if (!stated && plan.tasks.length > 1) {
+  if (!stated && open.length > 1) {
     const message = 'No task says what it depends on. Give each "Depends on:" with the tasks it needs, or "None".';
-    return { value: UNSTATED, findings: [{ line: first.line.number, message }] };
+    return { value: UNSTATED, findings: [{ line: open[0]?.line.number ?? 1, message }] };
   }
-  const { cycles, chain } = walkGraph(plan.tasks, edges);
-  if (cycles.length > 0) return { value: 0 };
-  const allowed = Math.ceil(Math.sqrt(plan.tasks.length));
+  if (walkGraph(plan.tasks, edges).cycles.length > 0) return { value: 0 };
+  const awaited = new Set<Task | undefined>(open);
+  const { chain } = walkGraph(
+    open,
+    edges.filter(({ to }) => awaited.has(to)),
+  );
+  const allowed = Math.ceil(Math.sqrt(open.length));
   if (chain.length <= allowed) return { value: 100 };
-  const message = `${chain.length} of ${plan.tasks.length} tasks run one after another: ${namesOf(chain, " → ")}. Keep a dependency only where a task needs the other's result, and say why.`;
+  const message = `${chain.length} of ${open.length} tasks run one after another: ${namesOf(chain, " → ")}. Keep a dependency only where a task needs the other's result, and say why.`;
+  const mentions = mentionsOf(edges, chain.at(-1), chain.at(-2));
+  const edge = mentions.find(({ line }) => line.kind !== "row") ?? mentions[0];
   return {
-    value: 100 - ((100 - SERIAL) * (chain.length - allowed)) / (plan.tasks.length - allowed),
+    value: 100 - ((100 - SERIAL) * (chain.length - allowed)) / (open.length - allowed),
     // The dependency may well be real, so it is not quoted as the fault.
-    findings: mentionsOf(edges, chain.at(-1), chain.at(-2)).map((edge) => ({
-      line: edge.line.number,
-      message,
-      remove: [idOf(edge)],
-    })),
+    findings: edge ? [{ line: edge.line.number, message, remove: [idOf(edge)] }] : [],
   };
 };
 

@@ -1,6 +1,6 @@
 import type { Finding, Measure } from "../../crew/crew.js";
 import { readPlan } from "./read-plan.js";
-import { nameOf, taskKey } from "./task.js";
+import { isOpen, nameOf, taskKey } from "./task.js";
 
 const STARTED =
   /^\S+ +\[[xX~-]\]|✅|\((?:done|finished|completed?)\)|^\W*status\W+(?:done|finished|complete|in progress)/i;
@@ -12,11 +12,13 @@ const STARTED =
 export const planNumbering: Measure = ({ sections }) => {
   const plan = readPlan(sections);
   if (plan.tasks.length === 0) return { value: 0 };
-  const tasks = plan.tasks.filter(
-    ({ id, line, notes }) =>
-      id &&
-      !notes.some((note) => (note.line === line || !/\[.\]/.test(note.line.text)) && STARTED.test(note.line.text)),
-  );
+  const tasks = plan.tasks
+    .filter(isOpen)
+    .filter(
+      ({ id, line, notes }) =>
+        id &&
+        !notes.some((note) => (note.line === line || !/\[.\]/.test(note.line.text)) && STARTED.test(note.line.text)),
+    );
   if (tasks.length < 2) return { value: null };
   const findings = tasks.flatMap((task, at): Finding[] => {
     const before = tasks[at - 1];

@@ -3,12 +3,12 @@ import { withoutMarkers } from "../../document/markers.js";
 import { wordsOf } from "../../document/plain-text.js";
 import { fieldIn } from "./labels.js";
 import { readPlan } from "./read-plan.js";
-import { findingsBySection, nameOf, shareOf, type Task } from "./task.js";
+import { findingsBySection, isOpen, nameOf, shareOf, type Task } from "./task.js";
 
 type Size = "fits" | "large" | "huge";
 
 const CREDIT = { fits: 1, large: 0.4, huge: 0, unknown: 0.5 };
-const FIELD = /\b(?:complexity|size|estimate|effort):/i;
+export const SIZE_FIELD = /\b(?:complexity|size|estimate|effort):/i;
 const NAMES: [Size, RegExp][] = [
   ["huge", /^(?:x{1,3}l|(?:extra|very|x)[ -](?:large|high)|huge)\b/i],
   ["large", /^(?:l|large|high)\b/i],
@@ -20,7 +20,8 @@ const MOST_LINES = 300;
 export const planSizes: Measure = ({ sections }) => {
   const findings: Finding[] = [];
   const unsized: Task[] = [];
-  const credits = readPlan(sections).tasks.map((task) => {
+  const plan = readPlan(sections);
+  const credits = plan.tasks.filter(isOpen).map((task) => {
     const size = sizeOf(task);
     if (!size) unsized.push(task);
     else if (size !== "fits") {
@@ -36,12 +37,12 @@ export const planSizes: Measure = ({ sections }) => {
     unsized,
     (names) => `No size for ${names}. Add "Size:" with S (a small change), M (a medium one) or L.`,
   );
-  return { value: shareOf(credits), findings: [...findings, ...missing] };
+  return { value: shareOf(credits, plan), findings: [...findings, ...missing] };
 };
 
 /** A task's own field comes before the overview table's. */
 function sizeOf(task: Task): Size | undefined {
-  const fields = task.notes.flatMap((note) => fieldIn(withoutMarkers(note.text, true), FIELD) ?? []);
+  const fields = task.notes.flatMap((note) => fieldIn(withoutMarkers(note.text, true), SIZE_FIELD) ?? []);
   const tag = /[[(](XS|S|M|L|XL|XXL)[\])]/.exec(task.notes[0]?.text ?? "")?.[1];
   for (const value of tag ? [...fields, tag] : fields) {
     const lines = /^\D{0,12}(?:\d{1,5} ?[-–] ?)?(\d[\d,]{0,6}) ?(?:lines|loc)\b/i.exec(value)?.[1];

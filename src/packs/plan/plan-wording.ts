@@ -1,7 +1,7 @@
 import type { Finding, Measure } from "../../crew/crew.js";
 import { comparable, wordsOf } from "../../document/plain-text.js";
 import { readPlan } from "./read-plan.js";
-import { type Note, nameOf, shareOf, type Task } from "./task.js";
+import { isOpen, type Note, nameOf, shareOf, type Task } from "./task.js";
 
 const VAGUE =
   /(?:^|[.:;,] |\b(?:and|to|then|will|should|must) )(handle|manage|process|deal with|take care of|improve|optimi[sz]e)\b|\b(etc|as needed|as appropriate|and so on|various|stuff|somehow)\b/i;
@@ -14,7 +14,8 @@ const FEWEST_WORDS = 3;
 export const planWording: Measure = ({ sections }) => {
   const findings: Finding[] = [];
   const seen = new Map<string, Task>();
-  const credits = readPlan(sections).tasks.map((task) => {
+  const plan = readPlan(sections);
+  const credits = plan.tasks.filter(isOpen).map((task) => {
     const report = ({ line }: Pick<Note, "line">, fault: string, quote?: string): void => {
       findings.push({ line: line.number, message: `${nameOf(task)} ${fault}`, quote });
     };
@@ -39,7 +40,7 @@ export const planWording: Measure = ({ sections }) => {
     }
     return 0;
   });
-  return { value: shareOf(credits), findings };
+  return { value: shareOf(credits, plan), findings };
 };
 
 function firstMatch(

@@ -21,7 +21,7 @@ const NUMBER = String.raw`\d{1,5}(?:\.\d{1,3}){0,3}[a-z]?\b`;
 const PREFIX = "(?:tasks?[ #-]{0,2}|steps? |t-?)";
 const REFERENCE = new RegExp(`^(${PREFIX}|#)?(${NUMBER})(?:(?:[-–]| to | through | – )${PREFIX}?(${NUMBER}))?`, "i");
 const FIELD =
-  /(?:^|[|·(;,.] ?| )(?:depends(?: on)?|dependenc(?:y|ies)|blocked by|prerequisites?):|^(?:requires|after):/i;
+  /(?:^|[|·(;,.] ?| )(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|prerequisites?):|^(?:requires|after):/i;
 const PHRASE = new RegExp(String.raw`(?<!not |longer )\b(?:depends on|blocked by|\(after) (?=${PREFIX}\d)`, "gi");
 const STATEMENT = new RegExp(`\\b(${PREFIX}${NUMBER}) (?:depends on|is blocked by) (?=${PREFIX}\\d)`, "gi");
 const LONGEST_RANGE = 100;

@@ -107,7 +107,10 @@ function rowTask(line: Line, columns: string[], section: Section): Task | undefi
   if (!/^(id|#|no\.?|task(?: id| #)?)$/i.test(columns[0] ?? "") || columns.length > 30) return undefined;
   const names = columns.join("|");
   if (
-    !/\btask\b|complexity|\bsize\b|depend/i.test(names) ||
+    !(
+      /\btask\b|complexity|\bsize\b|depend/i.test(names) ||
+      (/effort|estimate/i.test(names) && TASK_ID.test(cellsOf(line)[0] ?? ""))
+    ) ||
     /^(requirements|aside)$/.test(roleOf(section.title) ?? "")
   ) {
     return undefined;
@@ -118,9 +121,10 @@ function rowTask(line: Line, columns: string[], section: Section): Task | undefi
   if (!id && !(/^task$/i.test(columns[0] ?? "") && first !== "")) return undefined;
   const title = first.slice(id?.[0].length) || second;
   const fields = columns.slice(1).map((column, index) => ({ text: `${column}: ${cells[index + 1] ?? ""}`, line }));
-  const isTitle = ({ text }: Note): boolean => text.endsWith(`: ${title}`) && !/^(size|complexity|depend)/i.test(text);
+  const isTitle = ({ text }: Note): boolean =>
+    text.endsWith(`: ${title}`) && !/^(size|complexity|estimate|effort|dep)/i.test(text);
   const notes = [{ text: title, line }, ...fields.filter((field) => !isTitle(field))];
-  return { id: id?.[1] ?? id?.[2], title, form: "row", line, section: section.id, notes };
+  return { id: id?.[1] ?? id?.[2], title, form: "row", line, section: section.id, notes, columns };
 }
 
 /** An overview's row adds to the task that it lists, and is a task itself only if the plan says no more of it. */

@@ -1,6 +1,7 @@
 import type { Finding } from "../../crew/crew.js";
 import type { Line } from "../../document/lines.js";
 import { plainText } from "../../document/plain-text.js";
+import { isMarkedFinished, statesFinished } from "../../editing/facts/finished.js";
 
 /** A line without its markup, or one cell of a table as "Column: value". */
 export interface Note {
@@ -18,6 +19,8 @@ export interface Task {
   section: string;
   /** All that is said about it, from its first line on, and in the overview table. */
   notes: Note[];
+  /** For a row: its table's headings. */
+  columns?: string[];
 }
 
 export interface Plan {
@@ -53,9 +56,16 @@ export function indentOf(line: Line): number {
   return /^[ \t\u00a0]*/.exec(line.raw)?.[0].replaceAll("\t", "    ").length ?? 0;
 }
 
-/** The tasks' mean credit as 0-100. A plan without tasks earns nothing. */
-export function shareOf(credits: number[]): number {
-  return credits.length === 0 ? 0 : (100 * credits.reduce((sum, credit) => sum + credit, 0)) / credits.length;
+/** A finished task must not be changed, so the measures leave it out. */
+export function isOpen({ form, line, notes }: Task): boolean {
+  const isMarked = form !== "row" && isMarkedFinished(line.text);
+  return !isMarked && !notes.some((note) => statesFinished(note.text) && !/`status:/i.test(note.line.text));
+}
+
+/** The open tasks' mean credit as 0-100. A plan without tasks earns nothing, and a finished one all. */
+export function shareOf(credits: number[], { tasks }: Plan): number {
+  if (credits.length === 0) return tasks.length === 0 ? 0 : 100;
+  return (100 * credits.reduce((sum, credit) => sum + credit, 0)) / credits.length;
 }
 
 /** One finding a section, so that a phase of twenty tasks does not give twenty. */
