@@ -4,6 +4,7 @@ import { openPause } from "../ledger/pauses.js";
 import type { Contest } from "../ledger/ranking.js";
 import type { Ledger } from "../ledger/types.js";
 import { currentVersion } from "../ledger/versions.js";
+import { plural } from "../report/plural.js";
 import type { Session } from "../run/session.js";
 import { sourcesOf, stageOf } from "../run/subject.js";
 import { chooseCandidate, textOf } from "./candidates.js";
@@ -36,9 +37,11 @@ export async function rankCandidates(session: Session, ledger: Ledger, contest: 
   const leader = ranking.standings[0]?.candidate ?? "";
   await chooseCandidate(session, ledger, leader);
   ledger.tried = false;
-  const listed = candidates.map(({ version, author, text }) => {
+  const listed = ranking.standings.map(({ candidate, points, vetoedBy }) => {
+    const { author, text = "" } = candidates.find(({ version }) => version === candidate) ?? {};
+    const standing = vetoedBy.length > 0 ? `vetoed by ${vetoedBy.join(", ")}` : plural(points, "point");
     const line = text.replace(/\s+/g, " ");
-    return `- ${version}, from ${author}: ${line.length > 120 ? `${line.slice(0, 120)}…` : line}`;
+    return `- ${candidate}, from ${author}: ${line.length > 120 ? `${line.slice(0, 120)}…` : line} (${standing})`;
   });
   const message = [`${ranking.message} Unless you choose another, the run goes on with ${leader}.`, ...listed].join(
     "\n",

@@ -44,6 +44,10 @@ const decision = z.strictObject({
   feedback: z.string().optional().describe("For revise, answer or approve: what to change"),
   answers: z.record(z.string(), z.string()).optional().describe("For revise, answer or approve: by question id"),
   undo: z.array(z.string()).optional().describe("For revise, answer or approve: ids of changes to take back"),
+  choose: z
+    .string()
+    .optional()
+    .describe("For revise, answer or approve, after a vote with no winner: the candidate's version"),
   reason: z.string().optional().describe("For reject"),
   text: z.string().optional().describe("For edit: the whole edited document"),
   brief: z.string().optional().describe("For restart: the changed brief"),

@@ -40,6 +40,12 @@ test("a tie waits for a person, whose choice goes on to review", async () => {
   expect([calls("record").length, calls("rank").length, calls("review").length]).toEqual([3, 3, 3]);
 });
 
+test("a tie's pause gives each candidate's points or veto, best first", async () => {
+  const legal = prefers(["Receipts", "Close", "Guaranteed"], ["Guaranteed"]);
+  const { result } = await runScripted({ ...split, "legal.rank": legal }, taglines);
+  expect(result.pending.prompt).toMatch(/- v2,.*\(2 points\)\n- v3,.*\(2 points\)\n- v1,.*\(vetoed by legal\)$/);
+});
+
 test("with nobody to ask, a tie stops the run, and can be settled later", async () => {
   const { result, resume } = await runScripted(split, { ...taglines, unattended: true });
   expect(result).toMatchObject({ status: "stopped", exitReason: "needs_input" });

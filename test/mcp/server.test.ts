@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
+import { prefers } from "../consensus/prefers.js";
 import { DRAFTING } from "../doc/drafting.js";
 import { notes, until } from "../queue/notes.js";
 import { quorate } from "../support/cli.js";
@@ -59,6 +60,18 @@ test("an agent scores, reviews, runs, answers a pause and reads the report", asy
   expect(await call("report", { runId })).toMatch(/^# .*approve/is);
   expect((await call("runs", {})).runs).toMatchObject([{ runId, status: "accepted" }]);
   expect((await call("score", { path: "pid.md" })).error).toContain("path");
+});
+
+test("an agent settles a tie", async () => {
+  const { env } = await crewServer({
+    record: ["One", "Two", "Three"].map((tagline) => ({ tagline })),
+    rank: prefers(["Three", "Two", "One"]),
+    "customer.rank": prefers(["Two", "Three", "One"]),
+  });
+  const { call } = await connect({ cwd: scratch(), env }, "--crew", resolve("examples/taglines/crew.yaml"));
+  const { runId, pending } = await call("run", { crew: "taglines", brief: "An app." });
+  const chosen = await call("resume", { runId, decision: { type: "approve", at: pending.id, choose: "v3" } });
+  expect(chosen).toMatchObject({ status: "accepted", data: { tagline: "Three" } });
 });
 
 test("no tool reads or writes outside its folder", async () => {
