@@ -44,6 +44,7 @@ type Shared = RunOptions & SessionOptions & { crew: Crew; store: RunStore };
 export async function runBatch(options: BatchOptions): Promise<BatchItem[]> {
   const { inputs: paths, concurrency = 4, maxCalls, queue: queued, wait = true, onProgress, ...rest } = options;
   const { signal, from = "", until = "" } = rest;
+  if (rest.out === "-") throw new QuorateError("invalid_option", "A batch cannot write to --out -. Name a folder.");
   const crew = await loadCrew(options.crew);
   settingsWith({ inputs: {} }, rest);
   if (queued) await checkPortable(crew, options);

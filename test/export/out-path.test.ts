@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { saveExport } from "../../src/export/export-run.js";
 import { getRun, resumeRun, runCrew } from "../../src/index.js";
+import { quorate } from "../support/cli.js";
 import { crewServer } from "../support/crew-server.js";
 import { NOTE } from "../support/documents.js";
 import { panelCrew } from "../support/runs.js";
@@ -51,4 +52,15 @@ test("a resume, an export and a run on another store refuse them too, and the st
   }
   await expect(start({ store: "memory", out: options.store })).rejects.toThrow("is a database");
   expect((await getRun(runId, options)).status).toBe("waiting");
+});
+
+test("--out - prints a starter crew, and is refused for a batch", async () => {
+  const { env, calls } = await crewServer({});
+  const cwd = scratch({ "a.md": NOTE });
+  expect((await quorate(["init", "--out", "-"], { cwd })).stdout).toContain("extends: pid");
+  expect(await quorate(["batch", "doc", "a.md", "--out", "-"], { cwd, env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--out -"),
+  });
+  expect([calls, existsSync(join(cwd, "-"))]).toEqual([[], false]);
 });

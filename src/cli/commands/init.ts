@@ -9,10 +9,11 @@ export function initCommand(program: Command): void {
     .command("init")
     .description("write a commented crew file to start from, and print its path")
     .argument("[crew]", "the built-in crew that it extends", "pid")
-    .option("--out <file>", "where to write it (default: my-CREW.yaml)")
+    .option("--out <file>", "where to write it, or - to print it (default: my-CREW.yaml)")
     .action(async (crew: string, { out: path = `my-${crew}.yaml` }: { out?: string }) => {
       const { starterCrew } = await import("../../crew/starter.js");
       const text = starterCrew(crew);
+      if (path === "-") return print(text);
       try {
         writeFileSync(path, text, { flag: "wx" });
       } catch (cause) {
