@@ -12,6 +12,8 @@ export type { Fact };
 
 const PLACEHOLDER = /\{\{[^{}]{0,200}\}\}|(?<!\])\[(?![xX]\])[^[\]]{1,300}\](?![([:])|\b(?:TBD|TODO|TBC)\b/g;
 const NUMBERING = /^(?:#+ ?\d[\d.]{0,20}|(?:[-*+] )?\d{1,3}[.)](?!\d)|\| ?\d{1,2} ?(?=\|)|[-*+>] )/;
+/** Emphasis and escapes. One asterisk between digits is a product. */
+const MARKUP = /(?!(?<=\d)\*\d)\*+|(?<![a-z\d])_+|_+(?![a-z\d])|\\(?=[$<>])/gi;
 const TICKED = /^(?:[-*+]|\d{1,3}[.)]) +\[[xX]\] +(.+)/;
 
 /** The facts that a text states. List numbers, comments and marked text hold none. */
@@ -133,5 +135,5 @@ function readLine(line: string, unit: string | undefined, add: (fact: Fact) => v
     ? line.replace(/[０-９．，]/g, (char) => (char === "，" ? char : char.normalize("NFKC")))
     : line;
   const rest = [readLinks, readDates, readNames].reduce((text, read) => read(text, add), plain);
-  if (/\d/.test(rest)) amountReader(unit)(rest.replace(/\*+|(?<![a-z\d])_+|_+(?![a-z\d])|\\(?=[$<>])/gi, ""), add);
+  if (/\d/.test(rest)) amountReader(unit)(rest.replace(MARKUP, ""), add);
 }

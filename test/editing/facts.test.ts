@@ -20,6 +20,7 @@ test.each([
   ["It costs $40,000.", "It costs €40,000."],
   ["It costs $10 a seat per month.", "It costs $10 a seat per year."],
   ["It holds 10⁶ rows.", "It holds 10⁵ rows."],
+  ["It is 4*250*12 in all.", "It is 42*50*12 in all."],
   ["It lasts six weeks.", "It lasts six months."],
   ["预算为五十万元。", "预算为五百万元。"],
   ["Die Quote ist 0,125 %.", "Die Quote ist 125 %."],
