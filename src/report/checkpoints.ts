@@ -1,6 +1,7 @@
 import { documentOf, mainText } from "../document/artifact.js";
 import { QuorateError } from "../errors.js";
 import type { Ledger, Scores } from "../ledger/types.js";
+import { currentVersion } from "../ledger/versions.js";
 import type { CallRecord } from "../models/types.js";
 import type { RunStore } from "../store/store.js";
 import { unifiedDiff } from "./diff-lines.js";
@@ -29,6 +30,8 @@ export interface RawCheckpoint {
   /** Its position among the run's checkpoints, from 0. */
   step: number;
   values: CheckpointValues;
+  /** Whether a model's answers are in its scores. */
+  judged: boolean;
 }
 
 export interface Checkpoint {
@@ -58,14 +61,18 @@ export interface CheckpointDetail extends Checkpoint {
 /** Entering the graph again stores the step that the run stood at once more. Only its first checkpoint is listed. */
 export async function readCheckpoints(store: RunStore, runId: string): Promise<RawCheckpoint[]> {
   const { id: run } = await store.getRun(runId);
-  const steps = new Map<string, number>();
+  const steps = new Map<string, { step: number; judged: boolean }>();
   const listed = new Map<string, RawCheckpoint>();
   for (const { id, at, values: stored } of await store.listCheckpoints(run)) {
     const values = stored as CheckpointValues;
     if (!values.ledger) continue;
-    if (!steps.has(values.ledger)) steps.set(values.ledger, JSON.parse(await store.getBlob(run, values.ledger)).step);
-    const key = `${steps.get(values.ledger)} ${values.last ?? ""}`;
-    if (!listed.has(key)) listed.set(key, { id, at, step: listed.size, values });
+    if (!steps.has(values.ledger)) {
+      const ledger: Ledger = JSON.parse(await store.getBlob(run, values.ledger));
+      steps.set(values.ledger, { step: ledger.step, judged: currentVersion(ledger)?.judged ?? false });
+    }
+    const { step, judged = false } = steps.get(values.ledger) ?? {};
+    const key = `${step} ${values.last ?? ""}`;
+    if (!listed.has(key)) listed.set(key, { id, at, step: listed.size, values, judged });
   }
   return [...listed.values()];
 }

@@ -4,7 +4,8 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { QuorateError } from "../errors.js";
 import { exportStoredRun } from "../export/index.js";
-import { getCheckpoint, listCheckpoints } from "../report/inspect.js";
+import { checkpointOf, readCheckpoints } from "../report/checkpoints.js";
+import { getCheckpoint } from "../report/inspect.js";
 import { previewDecision } from "../report/preview.js";
 import { readRun } from "../report/stored-run.js";
 import { summarise } from "../report/summarise.js";
@@ -100,7 +101,10 @@ export function routes(store: RunStore, driver: Driver, outputs: OutputNames, un
       return c.json({ id: await driver.launch((options) => resumeRun(id, { ...options, decision }), settings) });
     })
     .get("/runs/:id/report", async (c) => c.html(await reportHtml(c.req.param("id"), { store })))
-    .get("/runs/:id/checkpoints", async (c) => c.json(await listCheckpoints(c.req.param("id"), { store })))
+    .get("/runs/:id/checkpoints", async (c) => {
+      const steps = await readCheckpoints(store, c.req.param("id"));
+      return c.json(steps.map((each) => ({ ...checkpointOf(each), judged: each.judged })));
+    })
     .get("/runs/:id/checkpoints/:step", async (c) =>
       c.json(await getCheckpoint(c.req.param("id"), c.req.param("step"), { store })),
     )

@@ -2,6 +2,7 @@
 import type { CrewDefinition, Stage } from "../crew/schema.js";
 import type { Topology } from "../graph/topology.js";
 import type { Attempt, Change, Feedback, Status } from "../ledger/types.js";
+import type { Checkpoint } from "../report/checkpoints.js";
 import type { ReportedRound } from "../report/report.js";
 import type { RunResult } from "../report/result.js";
 import type { SectionChange } from "../report/section-changes.js";
@@ -9,6 +10,11 @@ import type { RunRecord } from "../store/store.js";
 
 /** `interrupted` is a run whose process has gone. */
 export type ShownStatus = Status | "interrupted";
+
+/** `judged` says whether a model's answers are in the scores. */
+export interface TimelineStep extends Checkpoint {
+  judged: boolean;
+}
 
 export interface Problem {
   code: string;

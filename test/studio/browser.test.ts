@@ -74,6 +74,11 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, (
     const [original, calls] = [await getRun(runId, { store }), model.calls.length];
     await page.getByRole("link", { name: "Timeline" }).click();
     const vote = page.getByRole("link", { name: /^Vote.*iteration 1/ });
+    expect(await vote.innerText()).toMatch(/· score \d/);
+    await page
+      .getByRole("link", { name: /iteration 1 .*by code alone \d/ })
+      .first()
+      .waitFor();
     const step = (await vote.getAttribute("href")).split("/").at(-1);
     await vote.click();
     await page.locator(".eyebrow", { hasText: `Step ${step} ·` }).waitFor();
@@ -91,7 +96,9 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, (
     const markup = "<script>window.ran=true</script><img src=x onerror=window.ran=true>";
     const { url, origin, folder, store, model, runElsewhere } = await openStudio(waitingScript(markup));
     const links = `[go](javascript:window.ran=true) ![pixel](${model.url}/pixel.png "a\\"onload=\\"x")`;
-    const text = PID_WITHOUT_MARKET.replace("Slot Saver", markup).replace("Receptionists", `${links} ${markup} Staff`);
+    // A title loses its tags, but not one that is left open.
+    const title = "Saver <img src=x onerror=window.ran=true";
+    const text = PID_WITHOUT_MARKET.replace("Slot Saver", title).replace("Receptionists", `${links} ${markup} Staff`);
     const { runId } = await runElsewhere(text);
     // Without the policy, so that it is the escaping that is tested.
     const { page, requests } = await visit(url, { bypassCSP: true });
@@ -109,7 +116,7 @@ describe.skipIf(!chromiumPath)("the studio in Chromium", { timeout: 300_000 }, (
     for (const [address, shown] of places) {
       await page.goto(address);
       await page.locator("main").getByText(shown).first().waitFor();
-      expect(await page.locator("main").innerText()).toContain("<script>window.ran=true</script>");
+      expect(await page.locator("main").innerText()).toContain(title);
       expect(await page.locator("body :is(script, img, [onerror], [onload], [href^=javascript])").count()).toBe(0);
       expect(await page.evaluate(() => "ran" in window)).toBe(false);
     }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { documentTitle, shortTitle } from "../../src/document/title.js";
 import { parseAmount } from "../../src/studio/parse-amount.js";
-import { plain, STATUS, standingOf } from "../../src/studio/ui/wording.js";
+import { label, plain, STATUS, standingOf } from "../../src/studio/ui/wording.js";
 
 test("numbers are read as people write them", () => {
   const read = ["100,000", "100k", "1.5M", "$2.50", "1,5", "many", ""].map(parseAmount);
@@ -19,5 +19,7 @@ test("a message loses its flags and internal names, but not what it quotes", () 
   expect(plain("The budget is used up. Raise it with --max-tokens.")).toBe("The budget is used up.");
   expect(plain("keywordDensity is 0, and must be ≥ 1 (gap 1).")).toBe("keyword density is 0, and must be ≥ 1.");
   expect(plain("Read “run it with --dryRun is fine”")).toBe("Read “run it with --dryRun is fine”");
+  expect(plain("marketValidation cannot be 500.")).toBe("market validation cannot be 500.");
+  expect(["serp_gate", "eeat"].map(label)).toEqual(["Search results gate", "Experience, expertise and trust"]);
   expect(STATUS[standingOf({ status: "failed", exitReason: "cancelled" })]).toBe("Cancelled");
 });

@@ -22,7 +22,11 @@ export const STATUS: Record<Standing, string> = {
 const NAMES = new Map([
   ["human_gate", "Your decision"],
   ["user", "You"],
-  ["serp", "Search results"],
+]);
+/** Abbreviations, wherever they stand in a name. */
+const TERMS = new Map([
+  ["serp", "search results"],
+  ["eeat", "experience, expertise and trust"],
 ]);
 
 /** The engine's messages are also the terminal's. Here they lose its flags, commands and names; quotes stay. */
@@ -33,7 +37,7 @@ export function plain(message: string): string {
   const input = /--set (\w+)=/.exec(message)?.[1];
   if (input) kept.push(`Give it under “${label(input)}”.`);
   return (kept.length > 0 ? kept.join(" ") : message).replace(
-    /“[^”]*”|\b[a-z]{2,}(?:[A-Z][a-z]+)+\b(?= is | must )| \(gap [\d.]+\)|\bv(\d+)(?= is worse| to v\d|\.$)/g,
+    /“[^”]*”|\b(?:[a-z]{2,}(?:[A-Z][a-z]+)+|eeat)\b(?= is | must | cannot |=)| \(gap [\d.]+\)|\bv(\d+)(?= is worse| to v\d|\.$)/g,
     (found, version?: string) => {
       if (found.startsWith("“")) return found;
       return version ? `version ${version}` : found.startsWith(" ") ? "" : label(found).toLowerCase();
@@ -45,8 +49,12 @@ export function plain(message: string): string {
 export function label(name: string): string {
   const known = NAMES.get(/^q\d+$/.test(name) ? "user" : name);
   if (known) return known;
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
-  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase()
+    .replace(/[a-z]+/g, (word) => TERMS.get(word) ?? word);
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 export function count(number: number, noun: string): string {

@@ -1,13 +1,12 @@
 import type { VNode } from "preact";
-import type { Checkpoint as Step } from "../../../report/checkpoints.js";
-import type { RunView } from "../../views.js";
+import type { RunView, TimelineStep } from "../../views.js";
 import { useData } from "../api.js";
 import { Alert } from "../parts/alert.js";
 import { Checkpoint } from "../parts/checkpoint.js";
 import { label, score } from "../wording.js";
 
 export function Timeline({ run, step }: { run: RunView; step?: string }): VNode {
-  const { data: steps, problem } = useData<Step[]>(`/runs/${run.runId}/checkpoints`, {
+  const { data: steps, problem } = useData<TimelineStep[]>(`/runs/${run.runId}/checkpoints`, {
     stamp: run.stamp + run.status,
     live: run.status === "running",
   });
@@ -25,13 +24,14 @@ export function Timeline({ run, step }: { run: RunView; step?: string }): VNode 
               <small>
                 Step {each.step} · iteration {each.iteration}
                 {each.gate === "failed" && steps[each.step - 1]?.gate !== "failed" && " · gate failed"}
-                {typeof each.scores.overall === "number" && ` · score ${score(each.scores.overall)}`}
+                {typeof each.scores.overall === "number" &&
+                  ` · ${each.judged ? "score" : "by code alone"} ${score(each.scores.overall)}`}
               </small>
             </a>
           </li>
         ))}
       </ol>
-      <Checkpoint run={run} id={chosen.id} />
+      <Checkpoint run={run} id={chosen.id} judged={chosen.judged} />
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { Alert } from "./alert.js";
 import { ChangeCard } from "./change-card.js";
 import { ForkForm } from "./fork-form.js";
 
-export function Checkpoint({ run, id }: { run: RunView; id: string }): VNode {
+export function Checkpoint({ run, id, judged }: { run: RunView; id: string; judged: boolean }): VNode {
   const { data, problem } = useData<CheckpointDetail>(`/runs/${run.runId}/checkpoints/${id}`);
   const changes = useMemo(() => data?.changed.sections.map((each) => ({ ...each, changes: [] })) ?? [], [data]);
   if (!data) return <Alert problem={problem} />;
@@ -36,6 +36,9 @@ export function Checkpoint({ run, id }: { run: RunView; id: string }): VNode {
             </div>
           ))}
         </dl>
+        {!judged && typeof scores.overall === "number" && (
+          <p class="quiet">These scores are by code alone, without the reviewers.</p>
+        )}
         <ForkForm run={run} checkpoint={id} />
       </section>
       <section>
