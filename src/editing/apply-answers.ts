@@ -1,13 +1,12 @@
 import type { Subject } from "../crew/crew.js";
 import { documentOf } from "../document/artifact.js";
-import { findMarkers } from "../document/markers.js";
-import { subtree } from "../document/sections.js";
+import { sectionsOf, subtree } from "../document/sections.js";
 import { newSection } from "../document/target.js";
 import { fillOf } from "../evaluation/requirements.js";
-import { meaningOf } from "../ledger/answer-sentence.js";
+import { meaningOf } from "../ledger/answer-meaning.js";
 import type { Placement } from "../ledger/answers.js";
 import { raise } from "../ledger/feedback.js";
-import { questionKey } from "../ledger/questions.js";
+import { matchPlaces, placesOf } from "../ledger/marker-places.js";
 import { addSources } from "../ledger/sources.js";
 import type { Feedback, Ledger, Question } from "../ledger/types.js";
 import { currentVersion } from "../ledger/versions.js";
@@ -27,18 +26,24 @@ export async function applyAnswers(
   const version = currentVersion(ledger);
   const before = version ? await artifactOf(session, version) : documentOf("");
   const subject = await subjectOf(session, ledger, before);
-  const markers = Object.values(before.files).flatMap(findMarkers);
+  const open = ledger.questions.filter(({ stage, answer }) => stage === ledger.stage && answer === undefined);
+  const places = [...matchPlaces(placesOf(sectionsOf(before)), open)];
+  const blocks = new Map(places.map(([{ block }, question]) => [question, block]));
   const raised: Feedback[] = [];
   for (const question of answered) {
     const { id, kind, section } = question;
     const answer = answers[id]?.trim() ?? "";
     const meaning = meaningOf(answer, kind);
     question.answer = answer;
-    const placed = placements.find(({ ids }) => ids.includes(id));
-    const block = markers.find((each) => questionKey(each) === questionKey(question))?.block;
+    question.placedBy = null;
+    const own = placements.filter(({ ids }) => ids.includes(id));
+    const placed = own.find(({ check, key }) => check && !wording[key]) ?? own[0];
+    const block = blocks.get(question);
     const proposed = meaning === "accept" ? [block ?? question.text] : meaning === "fact" ? [answer, block] : [];
     const stated = kind === "question" ? [`${question.text} ${answer}`] : proposed;
-    const text = [...stated, wording[id]].filter(Boolean).join("\n\n");
+    const text = [...stated, ...new Set([wording[id], ...own.map(({ key }) => wording[key])])]
+      .filter(Boolean)
+      .join("\n\n");
     if (text) addSources(ledger, [storeSource(session, { name: `The author's answer ${id}`, kind: "answer", text })]);
     if (kind === "question" && (meaning === "unknown" || meaning === "waived"))
       closeRequirement(ledger, subject, question, meaning);
@@ -54,13 +59,31 @@ export async function applyAnswers(
           text: request,
         }),
       );
-    if (placed?.ids.some((each) => wording[each])) continue;
+    if (placed && own.every(({ key }) => wording[key])) continue;
     if (meaning === "fact" && (kind === "question" || !placed || placed.check))
       ask(`Work in the author's answer. ${kind === "question" ? text : `On ${question.text}: ${answer}`}`);
     else if (placed?.check && placed.text && type !== "approve")
       ask(`Reword this so that it reads well, and add no fact: ${placed.text}`);
   }
   return raised;
+}
+
+/** Notes the answers that are now in the text. A sentence in the author's own wording is theirs. */
+export function recordPlacements(
+  ledger: Ledger,
+  placements: readonly Placement[],
+  wording: Record<string, string> = {},
+): void {
+  const keys = new Map(placements.flatMap(({ ids, key }) => ids.map((id) => [id, key])));
+  for (const question of ledger.questions) {
+    const key = keys.get(question.id);
+    if (key) question.placedBy = wording[key] ? "author" : "code";
+  }
+}
+
+export function warnOfPlacements(session: Session, placements: readonly Placement[]): void {
+  for (const { text, check } of placements)
+    if (check) session.warn(text ? `Read “${text.replace(/\s+/g, " ").slice(0, 300)}” ${check}` : check);
 }
 
 /** An unfilled section whose question has no answer is not asked about again; one that does not apply is waived. */

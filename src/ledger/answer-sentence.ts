@@ -1,21 +1,8 @@
 import type { Marker } from "../document/markers.js";
 import type { Passage } from "../document/passages.js";
-import { comparable, countWords } from "../document/plain-text.js";
+import { countWords } from "../document/plain-text.js";
 import type { StockPhrases } from "../document/stock-phrases.js";
-import type { Question } from "./types.js";
-
-/** What an answer means, where it is one of the words with a meaning of their own. */
-export function meaningOf(answer: string, kind: Question["kind"]): "accept" | "drop" | "unknown" | "waived" | "fact" {
-  const words = comparable(answer);
-  if (kind === "proposal" && /^(accept|accepted|yes|ok)$/.test(words)) return "accept";
-  if (kind === "proposal" && /^(drop|reject|no)$/.test(words)) return "drop";
-  if (/^(unknown|(i )?(don t|do not) know)$/.test(words)) return "unknown";
-  return /^(n a|na|not applicable|does not apply)$/.test(words) ? "waived" : "fact";
-}
-
-export function isDropped(answer: string, kind: Question["kind"]): boolean {
-  return kind === "proposal" && !["accept", "fact"].includes(meaningOf(answer, kind));
-}
+import { isDropped, meaningOf } from "./answer-meaning.js";
 
 /** A sentence around one of its markers. */
 export interface Slot {
@@ -39,6 +26,17 @@ export interface Worded {
 const STOP = /[.!?。！？]["”)]?$/;
 /** After one of these, an answer reads on as part of the sentence. */
 const LEADS_IN = /(?:\b(?:to|of|is|are|be|was|by|at|in|on|for|from|with|than|about|until|the|an?)|[:：(=$£€–—-])\W*$/i;
+/** A clause starts with its subject, in the languages of `stockPhrases`, or is a bare reply. */
+const SUBJECT =
+  /^(?:(?:I|[Ww]e|[Yy]ou|[Tt]hey|[Hh]e|[Ss]he|[Ii]t|[Tt]here|[Nn]obody|[Ii]ch|[Ww]ir|[Jj]e|[Nn]ous|[Ii]ls?|[Nn]osotros|[Nn]ós|[Nn]oi|[Ii]k|[Ww]ij|[Яя]|[Мм]ы|[Оо]ни)[ '’]\p{Ll}|[我他她][们們]?(?![们們]?的)|私(?:たち)?[はが])/u;
+const REPLY =
+  /^(?:yes|no|maybe|not yet|ja|nein|nee|oui|non|s[íì]|sim|não|да|нет|是的?|不是|はい|いいえ)(?:[,.!，。]|$)/iu;
+/** Or it has a verb of its own, or gives an order. */
+const VERB =
+  / (?:is|are|was|were|has|have|will|does|did|should|must|cannot|\p{L}+n['’]t|ist|sind|wird|sont|está|è) |^\p{Lu}\p{Ll}+ (?:it|this|that|them|me|us)\b|(?:です|ます|ません)。?$/u;
+const RELATIVE = /\b(?:that|which|who|when|if|once|until|after|before)\b.+/;
+/** After one of these, a clause is in place. */
+const OPENS_CLAUSE = /(?:\b(?:that|because|if|when|so|but|unless|while)|[:：;；(–—])\W*$/i;
 
 /** The sentence with the answer in its marker's place. It is empty where it goes whole. */
 export function answerSentence(marker: Marker, answer: string, slot: Slot, phrases: StockPhrases): Worded {
@@ -52,7 +50,7 @@ export function answerSentence(marker: Marker, answer: string, slot: Slot, phras
   });
   const gap = (words: string): string => (phrases.stop === "。" ? `（${words}）` : `(${words})`);
 
-  if (meaning === "accept") return put(marker.text);
+  if (meaning === "accept") return put(withoutDoubles(marker.text, slot));
   if (isDropped(answer, marker.kind)) {
     if (isAlone) return { text: "" };
     const aside = /\s*[,;，；–—]\s*$/.test(before) && /^[.。]?$/.test(after);
@@ -78,8 +76,13 @@ export function answerSentence(marker: Marker, answer: string, slot: Slot, phras
   }
   if (isAlone || isField || (kind === "row" && STOP.test(before.trimEnd()))) return put(words);
   const goesOn = /[\p{L}\p{N}]/u.test(kind === "row" ? (after.split("|")[0] ?? "") : after);
-  const fitted = goesOn ? words.replace(/[.。]$/, "") : words;
-  if (isSentence(words)) return put(fitted, "The answer is a sentence of its own, inside another.");
+  const fitted = withoutDoubles(goesOn ? words.replace(/[.。]$/, "") : words, slot);
+  const takesClause = OPENS_CLAUSE.test(before) || (marker.kind === "proposal" && isClause(marker.text));
+  if (isSentence(words) || (isClause(words) && !takesClause))
+    return put(fitted, "The answer is a sentence of its own, inside another.");
+  const hasTwoSigns =
+    (/\p{Sc} ?$/u.test(before) && /\p{Sc}/u.test(fitted)) || (/^ ?%/.test(after) && /\D$/.test(fitted));
+  if (hasTwoSigns) return put(fitted, "The answer may not fit the sign beside it.");
   const fits = goesOn || marker.kind === "proposal" || LEADS_IN.test(before);
   return put(fitted, fits ? undefined : "The answer may not follow on from the words before it.");
 }
@@ -96,6 +99,20 @@ export function statement(question: string, answer: string, phrases: StockPhrase
 
 function isSentence(answer: string): boolean {
   return /[\r\n]/.test(answer) || (countWords(answer) >= (STOP.test(answer) ? 5 : 9) && !/^\p{Ll}/u.test(answer));
+}
+
+function isClause(answer: string): boolean {
+  return SUBJECT.test(answer) || REPLY.test(answer) || VERB.test(answer.replace(RELATIVE, ""));
+}
+
+/** Without a sign or a word that the sentence already has beside the marker: "$400" after "$", "on 3 May" after "on". */
+function withoutDoubles(answer: string, { before, after }: Slot): string {
+  const lead = /(\p{Sc}) ?$|(?<!\S)(\p{L}+ )$/u.exec(before.slice(-40));
+  const first = (lead?.[1] ?? lead?.[2] ?? "").toLowerCase();
+  const rest = answer.toLowerCase().startsWith(first) ? answer.slice(first.length).trimStart() : answer;
+  const tail = /^ ?([%％‰°\p{Sc}])|^( \p{L}+)/u.exec(after);
+  const last = tail?.[1] ?? tail?.[2] ?? "";
+  return (last && rest.endsWith(last) ? rest.slice(0, -last.length).trimEnd() : rest) || answer;
 }
 
 function joined(question: string, answer: string, { stop }: StockPhrases): string {

@@ -1,7 +1,9 @@
-import { findMarkers, type Marker } from "../document/markers.js";
-import { comparable, similarity } from "../document/plain-text.js";
+import { similarity } from "../document/plain-text.js";
 import type { Section } from "../document/sections.js";
+import { matchPlaces, placesOf, questionKey } from "./marker-places.js";
 import type { Ledger, PendingDraft, Question } from "./types.js";
+
+export { questionKey };
 
 type Asked = Omit<Question, "id" | "stage">;
 
@@ -30,37 +32,27 @@ export function ask(ledger: Ledger, asked: Asked | Asked[]): void {
   }
 }
 
-/** Gives each marker an open question. Equal proposals in two sections get one each, as does a marker that is back. */
+/** Gives each place an open question, a marker that is back included. One whose sentence is reworded keeps its own. */
 export function askMarked(ledger: Ledger, sections: readonly Section[], byAuthor?: boolean): void {
-  const standing = new Map<string, Map<string, Asked>>();
-  for (const { id, heading, body } of sections) {
-    for (const { kind, text } of findMarkers(heading + body)) {
-      const places = standing.get(questionKey({ kind, text })) ?? new Map<string, Asked>();
-      places.set(kind === "proposal" ? id : "", { kind, text, section: id, marked: true, byAuthor });
-      standing.set(questionKey({ kind, text }), places);
-    }
-  }
-  const known = new Map<string, Question[]>();
-  for (const each of ledger.questions) known.set(questionKey(each), [...(known.get(questionKey(each)) ?? []), each]);
-  for (const [key, places] of standing) {
-    const twins = known.get(key) ?? [];
-    const open = twins
-      .filter(({ answer }) => answer === undefined)
-      .sort((a, b) => Number(!b.mergedInto) - Number(!a.mergedInto));
-    const spare = open.filter(({ section }) => !places.has(section ?? "\0"));
-    for (const [place, asked] of places) {
-      const twin = (place && open.find(({ section }) => section === place)) || spare.shift();
-      const { stage } = ledger;
-      const replaced = twins[0]?.replaced;
-      if (twin) Object.assign(twin, { marked: true, section: asked.section, stage });
-      else
-        ledger.questions.push({
-          ...asked,
-          id: `q${ledger.questions.length + 1}`,
-          stage,
-          ...(replaced && { replaced }),
-        });
-    }
+  const { stage, questions } = ledger;
+  const places = placesOf(sections);
+  const open = questions.filter(({ answer }) => answer === undefined);
+  const matched = matchPlaces(places, open);
+  const known = new Map(questions.toReversed().map((each) => [questionKey(each), each]));
+  for (const place of places) {
+    const { kind, text, section, context } = place;
+    const standing = { section, context, marked: true, stage };
+    const [twin, replaced] = [matched.get(place), known.get(place.key)?.replaced];
+    if (twin) Object.assign(twin, standing);
+    else
+      questions.push({
+        id: `q${questions.length + 1}`,
+        kind,
+        text,
+        byAuthor,
+        ...standing,
+        ...(replaced && { replaced }),
+      });
   }
 }
 
@@ -90,19 +82,12 @@ export function rankQuestions(ledger: Ledger, list: PendingDraft["questions"]): 
 
 /** The unanswered questions and proposals that apply to a version, the weightiest questions first. */
 export function openQuestions(ledger: Ledger, sections: readonly Section[]): Question[] {
-  const places = new Map<string, Set<string | null>>();
-  for (const { id, heading, body } of sections) {
-    for (const key of findMarkers(heading + body).map(questionKey))
-      places.set(key, (places.get(key) ?? new Set()).add(id));
-  }
   const open = ledger.questions.filter((each) => each.stage === ledger.stage && each.answer === undefined);
-  const stands = (question: Question): boolean => {
-    const own = places.get(questionKey(question));
-    if (!own || own.has(question.section)) return own !== undefined;
-    return !open.some((other) => own.has(other.section) && questionKey(other) === questionKey(question));
-  };
+  const standing = new Set(matchPlaces(placesOf(sections), open).values());
   const order = ({ rank = Number.MAX_SAFE_INTEGER }: Question): number => rank;
-  return open.filter((each) => (each.marked ? stands(each) : !each.mergedInto)).sort((a, b) => order(a) - order(b));
+  return open
+    .filter((each) => (each.marked ? standing.has(each) : !each.mergedInto))
+    .sort((a, b) => order(a) - order(b));
 }
 
 /** Of the open ones, those that are put to the author: all that stand in the document, and others while there is room. */
@@ -114,8 +99,4 @@ export function topQuestions(open: readonly Question[]): Question[] {
 
 function reworded({ questions }: Ledger, { kind, text }: Asked): Question | undefined {
   return questions.find((old) => old.kind === kind && similarity(old.text, text) >= REWORDED);
-}
-
-export function questionKey({ kind, text }: Pick<Marker, "kind" | "text">): string {
-  return `${kind} ${comparable(text)}`;
 }

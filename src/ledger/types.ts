@@ -216,6 +216,10 @@ export interface Question {
   setAside?: boolean;
   /** The text that a proposal took the place of, which comes back if it is dropped. */
   replaced?: string;
+  /** The words around its marker, by which equal markers are told apart. */
+  context?: string;
+  /** Who put its answer into the text, apart from the writer. Null is nobody; runs stored without it count as `code`. */
+  placedBy?: "code" | "author" | null;
 }
 
 /** How the analyst reads the document for its decision. */
@@ -301,7 +305,7 @@ export type Decision = { at?: string } & (
       type: "approve" | "revise" | "answer";
       feedback?: FeedbackInput;
       answers?: Record<string, string>;
-      /** By question: the author's own words for the whole sentence that takes the answer. */
+      /** By question: the author's own words for the whole sentence that takes the answer. `q1/2` is its second. */
       wording?: Record<string, string>;
       undo?: string[];
       /** The version of the candidate to go on with, where the panel left the choice to a person. */

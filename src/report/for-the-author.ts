@@ -5,40 +5,53 @@ import { passagesOf } from "../document/passages.js";
 import { plainText, similarity, wordsOf } from "../document/plain-text.js";
 import type { Section } from "../document/sections.js";
 import { deliverable } from "../evaluation/best-version.js";
-import { questionKey } from "../ledger/questions.js";
+import { matchPlaces, placesOf } from "../ledger/marker-places.js";
 import type { Ballot, Feedback, Ledger, Question } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
+import { hasChange, isPlaced } from "../ledger/worked-in.js";
 import type { AuthorRequest, OpenQuestion } from "./result.js";
 
 /** Two objections with this share of their words in common are one. */
 const SAME_OBJECTION = 0.35;
 
 export function shownQuestions(questions: readonly Question[], sections: readonly Section[]): OpenQuestion[] {
-  const passages = new Map<string, string>();
-  const proposing = new Set(questions.filter(({ kind }) => kind === "proposal").map(({ section }) => section));
-  for (const { id, body } of sections.filter((each) => proposing.has(each.id))) {
-    for (const { text } of passagesOf(body))
-      for (const found of findMarkers(text)) passages.set(`${id} ${questionKey(found)}`, text);
-    for (const found of findMarkers(body)) if (found.block) passages.set(`${id} ${questionKey(found)}`, found.block);
-  }
+  const places = new Map([...matchPlaces(placesOf(sections), questions)].map(([place, { id }]) => [id, place]));
   return questions.map(({ id, kind, text, section }) => {
-    const passage = kind === "proposal" ? passages.get(`${section} ${questionKey({ kind, text })}`) : undefined;
+    const place = places.get(id);
+    const passage = kind === "proposal" || place?.isPerRow ? place?.passage : undefined;
     return { id, kind, text, section, ...(passage && { passage }) };
   });
 }
 
-export function requestsOf(ledger: Ledger): AuthorRequest[] {
-  const changes = lineage(ledger, deliverable(ledger)?.id ?? null).flatMap((version) => version.changes);
+/** The writer is told to work an answer in. A person is shown the question and the answer. */
+export function shownText(
+  { questions }: Ledger,
+  { source, from, text }: Pick<Feedback, "source" | "from" | "text">,
+): string {
+  const question = source === "user" ? questions.find(({ id }) => id === from) : undefined;
+  if (question?.answer === undefined) return text;
+  const asked = question.kind === "proposal" ? `Proposed: ${question.text}` : question.text;
+  return `${asked} — ${question.answer}`;
+}
+
+/** `document` is the text of the version that is delivered. */
+export function requestsOf(ledger: Ledger, document: string): AuthorRequest[] {
+  const line = lineage(ledger, deliverable(ledger)?.id ?? null);
+  const changes = line.flatMap((version) => version.changes);
   return ledger.feedback
     .filter(({ source }) => source === "user")
     .map((item): AuthorRequest => {
-      const { id, text, status, declinedBecause, score } = item;
+      const { id, status, declinedBecause, score } = item;
+      const text = shownText(ledger, item);
       const [made, ...more] = changes.filter(({ feedback }) => feedback.includes(id));
       const titles = new Set([made, ...more].map((change) => `“${change?.title}”`));
       const account = titles.size > 1 ? `Changed ${[...titles].join(", ")}.` : (made?.description ?? "");
-      const isAnswer = ledger.questions.some((question) => question.id === item.from);
-      if (status === "addressed")
-        return { id, text, outcome: "done", reason: account || (isAnswer ? "It is in the text." : "") };
+      const question = ledger.questions.find((each) => each.id === item.from);
+      const isIn = question !== undefined && isPlaced(question, document);
+      if (status === "addressed" && question?.stage === ledger.stage && !isIn && !hasChange(item, line))
+        return { id, text, outcome: "not_met", reason: "The writer has not put it into the text." };
+      if (status === "addressed" || (isIn && !declinedBecause))
+        return { id, text, outcome: "done", reason: account || (question ? "It is in the text." : "") };
       if (declinedBecause) return { id, text, outcome: "declined", reason: declinedBecause };
       const reviewed =
         score === undefined

@@ -5,7 +5,7 @@ import { QuorateError } from "../errors.js";
 import { openQuestions } from "../ledger/questions.js";
 import type { Attempt, Ballot, Decision, Feedback, Ledger, Reading, Round, Sum, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
-import { shownQuestions } from "./for-the-author.js";
+import { shownQuestions, shownText } from "./for-the-author.js";
 import { type ReportedChange, reportChanges } from "./report-changes.js";
 import type { OpenQuestion, RunResult } from "./result.js";
 import { type StoredRun, versionOf } from "./stored-run.js";
@@ -124,6 +124,7 @@ function feedbackOf({ ledger, crew }: StoredRun, changes: ReportedChange[]): Rep
     const worked = new Set([...triedIn, ...own.map((change) => change.iteration)]);
     return {
       ...item,
+      text: shownText(ledger, item),
       score: crew.tracking.feedbackScores ? score : undefined,
       refinedIn: [...worked].filter((iteration) => iteration !== item.addressedIn).sort((a, b) => a - b),
       changes: own.map((change) => change.id),

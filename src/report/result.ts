@@ -20,7 +20,7 @@ export interface OpenQuestion {
   kind: "question" | "proposal";
   text: string;
   section: string | null;
-  /** For a proposal: the sentence that holds it, or the block that it covers. */
+  /** For a proposal: the sentence that holds it, or the block that it covers. For a question that several rows ask: its row. */
   passage?: string;
 }
 

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import type { Stage } from "../crew/schema.js";
 import { fullText } from "../document/embedded.js";
 import { sectionsOf } from "../document/sections.js";
+import { textOf } from "../editing/decided-text.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { missedChecks } from "../evaluation/gate.js";
 import { computeScores, steeringScores, targetsOf } from "../evaluation/scores.js";
@@ -11,7 +12,7 @@ import type { Ballot, Ledger, Scores, Version } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
 import { describeCitation } from "../sources/locate.js";
 import { claimsOf, standingConflicts } from "./claims.js";
-import { objectionsOf, requestsOf, shownQuestions } from "./for-the-author.js";
+import { objectionsOf, requestsOf, shownQuestions, shownText } from "./for-the-author.js";
 import type { OpenQuestion, Pending, RunResult } from "./result.js";
 import type { StoredRun } from "./stored-run.js";
 
@@ -68,7 +69,7 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
     // One resume value reaches every waiting subgraph, so there a pause's id names its run too.
     pending: pending && run.settings.embedded ? { ...pending, id: `${pending.id}@${run.id}` } : pending,
     questions,
-    requests: requestsOf(ledger),
+    requests: requestsOf(ledger, artifact ? textOf(artifact) : ""),
     sources: ledger.sources.filter(({ kind }) => kind === "context").map(({ name }) => name),
     conflicts: sources ? standingConflicts(ledger.reading?.conflicts ?? [], text, sources) : [],
     claims: sources
@@ -79,11 +80,11 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
           line.flatMap(({ supports = [] }) => supports),
         )
       : [],
-    openFeedback: open.map(({ id, priority, section, text, declinedBecause }) => ({
+    openFeedback: open.map(({ id, priority, section, declinedBecause, ...item }) => ({
       id,
       priority,
       section,
-      text,
+      text: shownText(ledger, item),
       ...(declinedBecause ? { declinedBecause } : {}),
     })),
     reservations: run.status === "accepted" ? reservations : [],

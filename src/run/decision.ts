@@ -62,7 +62,8 @@ export function checkDecision(given: unknown, ledger: Ledger): Decision {
       refuse(`There is no open question ${id}. Open: ${open.join(", ") || "none"}.`);
     }
     const answered = ledger.questions.filter(({ answer }) => answer !== undefined).map(({ id }) => id);
-    for (const id of Object.keys(wording).filter((each) => !Object.hasOwn(answers, each) && !answered.includes(each)))
+    const worded = Object.keys(wording).map((key) => key.replace(/\/\d+$/, ""));
+    for (const id of worded.filter((each) => !Object.hasOwn(answers, each) && !answered.includes(each)))
       refuse(`The wording for ${id} needs its answer too.`);
     for (const id of undo.filter((each) => !changes.includes(changeOf(each))))
       refuse(`This version has no change ${id}.`);

@@ -4,6 +4,7 @@ import { type Traced, traceSections } from "../editing/trace-sections.js";
 import { deliverable } from "../evaluation/best-version.js";
 import type { Change } from "../ledger/types.js";
 import { lineage } from "../ledger/versions.js";
+import { shownText } from "../report/for-the-author.js";
 import type { StoredRun } from "../report/stored-run.js";
 import type { ChangedSection, DraftSection, DraftView } from "./views.js";
 
@@ -57,6 +58,11 @@ function explained({ ledger, crew }: StoredRun, change: Change): ChangedSection[
   return {
     ...change,
     rationale: crew.tracking.rationale ? change.rationale : "",
-    feedback: linked.map(({ id, from, priority, text }) => ({ id, from, priority, text })),
+    feedback: linked.map(({ id, priority, ...item }) => ({
+      id,
+      from: item.from,
+      priority,
+      text: shownText(ledger, item),
+    })),
   };
 }

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { findMarkers } from "../../src/document/markers.js";
+import { meaningOf } from "../../src/ledger/answer-meaning.js";
 import { placeAnswers } from "../../src/ledger/answers.js";
 
 function answered(text, answer, original = "") {
-  const find = ({ kind, text }) => ({ id: "q1", stage: "", section: null, marked: true, kind, text, answer });
+  const [{ kind, text: asked }] = findMarkers(text);
+  const find = () => ({ id: "q1", stage: "", section: null, marked: true, kind, text: asked, answer });
   const placed = placeAnswers(text, { find, original });
   expect(findMarkers(placed.text)).toEqual([]);
   return [placed.text, placed.placements.some(({ check }) => check)];
@@ -21,6 +23,18 @@ test.each([
   [LAUNCH, "March 2028.", filled(LAUNCH, "March 2028"), false],
   [LAUNCH, "unknown", filled(LAUNCH, "(unknown)"), true],
   [LAUNCH, "We will decide that in May.", filled(LAUNCH, "We will decide that in May"), true],
+  [LAUNCH, "We have not decided yet", filled(LAUNCH, "(unknown)"), true],
+  [LAUNCH, "not sure", filled(LAUNCH, "(unknown)"), true],
+  [LAUNCH, "Legal will tell us", filled(LAUNCH, "Legal will tell us"), true],
+  [LAUNCH, "we pick one later", filled(LAUNCH, "we pick one later"), true],
+  [LAUNCH, "the week that is free", filled(LAUNCH, "the week that is free"), false],
+  [LAUNCH, "to May", filled(LAUNCH, "May"), false],
+  ["It costs $[open question: What?] a month.", "$400", "It costs $400 a month.", false],
+  ["It costs $[open question: What?] a month.", "€400", "It costs $€400 a month.", true],
+  ["It falls by [open question: What?]% a year.", "20 %", "It falls by 20% a year.", false],
+  ["It takes [proposed: two] weeks.", "six weeks", "It takes six weeks.", false],
+  [`It is liked. ${SURVEY}`, "Drop it", "It is liked.", false],
+  [CHINESE, "不知道", filled(CHINESE, "（未知）"), true],
   [TABLE, "Legal | HR\n\nand IT", filled(TABLE, "Legal \\| HR and IT"), false],
   [TABLE, "n/a", filled(TABLE, "Not applicable"), false],
   [CHINESE, "unknown", filled(CHINESE, "（未知）"), true],
@@ -42,4 +56,16 @@ test("the author's words do not go with a dropped proposal", () => {
     filled(SURVEY, "(to be decided)"),
     true,
   ]);
+});
+
+test.each([
+  [
+    "unknown",
+    "TBD|I don't know.|?|Weiß ich nicht|Je ne sais pas|No lo sé|Não sei|Non lo so|Geen idee|Не знаю|还不确定|わかりません",
+  ],
+  ["drop", "No thanks|Leave it out|Streichen|Supprimer|Quitar|Remover|Elimina|Schrappen|Удалить|删除|削除してください"],
+  ["waived", "N/A|Entfällt|Sans objet|No aplica|Não se aplica|Non applicabile|n.v.t.|Неприменимо|不适用|該当なし"],
+  ["fact", "none|not before May|unknown callers|drop by half|No more than 5|$"],
+])("the usual ways to say %s", (meaning, answers) => {
+  expect(answers.split("|").filter((answer) => meaningOf(answer, "proposal") !== meaning)).toEqual([]);
 });

@@ -9,8 +9,8 @@ import { findSection, type Section, sectionsOf } from "../../document/sections.j
 import { formatTarget, parseTarget } from "../../document/target.js";
 import { statementsFor } from "../../evaluation/measures/content.js";
 import { isFact } from "../../evaluation/measures/statements.js";
-import { withAnswers } from "../../ledger/answers.js";
 import { recordTry } from "../../ledger/feedback.js";
+import { withAnswers } from "../../ledger/returned-markers.js";
 import type { Change, Ledger } from "../../ledger/types.js";
 import { addVersion, currentVersion } from "../../ledger/versions.js";
 import { examine } from "../../run/examine.js";

@@ -3,9 +3,10 @@ import { type Artifact, withFile } from "../../document/artifact.js";
 import { hideEmbedded } from "../../document/embedded.js";
 import { findSection, sectionsOf } from "../../document/sections.js";
 import { newSection } from "../../document/target.js";
-import { applyAnswers } from "../../editing/apply-answers.js";
+import { applyAnswers, recordPlacements, warnOfPlacements } from "../../editing/apply-answers.js";
 import { changesBetween } from "../../editing/apply-fixes.js";
 import { type Choices, decidedText } from "../../editing/decided-text.js";
+import { keepAnswers } from "../../editing/keep-answers.js";
 import { raiseComments } from "../../ledger/comments.js";
 import { confirm, decline, raise } from "../../ledger/feedback.js";
 import { openPause, recordDecision } from "../../ledger/pauses.js";
@@ -67,6 +68,7 @@ async function takeChoices(session: Session, ledger: Ledger, choices: Choices): 
   const read = (each: Version): Promise<Artifact> => artifactOf(session, each);
   const { artifact, placements, undone } = await decidedText(ledger, stageOf(session, ledger), version, choices, read);
   const raised = await applyAnswers(session, ledger, choices, placements);
+  recordPlacements(ledger, placements, choices.wording);
   // Declined, so that the writer does not make these changes again.
   for (const item of ledger.feedback.filter(({ id }) => undone.some(({ feedback }) => feedback.includes(id)))) {
     decline(item, "A person rejected the change.");
@@ -79,10 +81,9 @@ async function takeChoices(session: Session, ledger: Ledger, choices: Choices): 
   const changes = changesBetween(await read(version), artifact, why.filter(Boolean).join(" "));
   const made = addVersion(ledger, session.put(artifact), "user", changes);
   if (choices.type !== "approve") return raised;
-  for (const { ids, text, check } of placements) {
-    if (check) session.warn(text ? `Read “${text.replace(/\s+/g, " ").slice(0, 300)}” ${check}` : check);
-    for (const item of ledger.feedback.filter(({ from }) => ids.includes(from))) confirm(item, made, ledger.iteration);
-  }
+  warnOfPlacements(session, placements);
+  for (const item of ledger.feedback)
+    if (placements.some(({ ids }) => ids.includes(item.from))) confirm(item, made, ledger.iteration);
   return raised;
 }
 
@@ -114,8 +115,9 @@ async function takeEdit(
   if (!version) return [];
   const before = await artifactOf(session, version);
   const record = session.crew.code.records[stageOf(session, ledger).record ?? ""];
-  const artifact: Artifact =
+  const edited: Artifact =
     record?.parse(text) ?? hideEmbedded(withFile({ ...before, files: files ?? before.files }, before.main, text));
+  const artifact = record ? edited : await keepAnswers(session, ledger, before, edited);
   const source: Source = { name: "The author's edit", kind: "input", text: Object.values(artifact.files).join("\n\n") };
   addSources(ledger, [storeSource(session, source)]);
   addVersion(ledger, session.put(artifact), "user");

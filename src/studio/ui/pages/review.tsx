@@ -93,7 +93,7 @@ function Sheet({
           <section>
             <h2>Earlier answers that are not yet in the text</h2>
             {earlier.map((each) => (
-              <Sentence key={each.ids[0]} placement={each} choices={choices} choose={choose} />
+              <Sentence key={each.key} placement={each} choices={choices} choose={choose} />
             ))}
           </section>
         )}

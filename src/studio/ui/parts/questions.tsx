@@ -41,12 +41,13 @@ export function Questions({ kind, questions, sections, placements, choices, choo
       <h2>{title}</h2>
       <p class="quiet">{hint}</p>
       {own.map(({ id, text, section, passage }) => {
-        const placement = placements.find(({ ids }) => ids.includes(id));
+        const places = placements.filter(({ ids }) => ids.includes(id));
         const given = choices.answers[id] ?? "";
         const answer = (value: string): void => {
           choose("answers", id, value);
-          // A rewording was of the sentence with the old answer.
-          for (const each of placement?.ids ?? [id]) choose("wording", each, "");
+          // A rewording was of the sentence with the old answer, unless it kept the marker for it.
+          for (const key of [id, ...places.map((each) => each.key)])
+            if (!choices.wording[key]?.includes(`${text}]`)) choose("wording", key, "");
         };
         return (
           <div key={id} class="question">
@@ -72,7 +73,8 @@ export function Questions({ kind, questions, sections, placements, choices, choo
                 </button>
               ))}
             </div>
-            {given.trim() && placement && <Sentence placement={placement} choices={choices} choose={choose} />}
+            {given.trim() &&
+              places.map((each) => <Sentence key={each.key} placement={each} choices={choices} choose={choose} />)}
           </div>
         );
       })}
@@ -86,32 +88,35 @@ export function Sentence({
   choices,
   choose,
 }: { placement: Placement } & Pick<Props, "choices" | "choose">): VNode {
-  const { ids, text, check } = placement;
-  const [id = ""] = ids;
+  const { ids, key, text, check } = placement;
   const [opened, setOpened] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => field.current?.[opened ? "focus" : "blur"](), [opened]);
-  const wording = choices.wording[id] ?? "";
+  const wording = choices.wording[key] ?? "";
   // An accepted proposal is already shown above, and may be a long table.
   const isAsShown = !check && text.length > 200 && ids.every((each) => choices.answers[each] === "accept");
   const reword = (): void => {
-    choose("wording", id, text);
+    choose("wording", key, text);
     setOpened(true);
   };
   return (
     <div class={check ? "sentence doubtful" : "sentence"}>
       {wording || opened ? (
-        <label>
-          Your wording
-          <textarea
-            ref={field}
-            rows={2}
-            value={wording}
-            onFocus={() => setOpened(true)}
-            onBlur={() => setOpened(false)}
-            onInput={(event) => choose("wording", id, event.currentTarget.value)}
-          />
-        </label>
+        <>
+          <label>
+            Your wording
+            <textarea
+              ref={field}
+              rows={2}
+              value={wording}
+              onFocus={() => setOpened(true)}
+              onBlur={() => setOpened(false)}
+              onInput={(event) => choose("wording", key, event.currentTarget.value)}
+            />
+          </label>
+          {/\[[^\]]+:/.test(wording) && <Rendered html={passageHtml(text)} />}
+          {wording && check && <p class="warn">{check}</p>}
+        </>
       ) : (
         <>
           <p class="row apart">
