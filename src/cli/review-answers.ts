@@ -47,7 +47,7 @@ export async function confirmAnswers(
     const chosen = isCancel(index) ? undefined : placements[index];
     if (!chosen) continue;
     const words = await text({ ...io, message: "Your wording", initialValue: printable(chosen.text) });
-    if (!isCancel(words) && words.trim()) wording[chosen.ids[0] ?? ""] = words.trim();
+    if (!isCancel(words) && words.trim()) wording[chosen.key] = words.trim();
   }
 }
 

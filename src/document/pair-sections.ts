@@ -1,3 +1,4 @@
+import { groupedBy } from "../grouped-by.js";
 import type { Artifact } from "./artifact.js";
 import { similarity } from "./plain-text.js";
 import { type Section, sectionsOf, slug } from "./sections.js";
@@ -39,14 +40,4 @@ export function pairSections(before: Artifact, after: Artifact): Map<Section, Se
     } else for (const [index, section] of sections.entries()) pair(section, others[index]);
   }
   return pairs;
-}
-
-function groupedBy(sections: Iterable<Section>, key: (section: Section) => string): Map<string, Section[]> {
-  const groups = new Map<string, Section[]>();
-  for (const section of sections) {
-    const group = groups.get(key(section)) ?? [];
-    groups.set(key(section), group);
-    group.push(section);
-  }
-  return groups;
 }

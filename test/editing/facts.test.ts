@@ -21,6 +21,10 @@ test.each([
   ["It costs $10 a seat per month.", "It costs $10 a seat per year."],
   ["It holds 10⁶ rows.", "It holds 10⁵ rows."],
   ["It is 4*250*12 in all.", "It is 42*50*12 in all."],
+  [
+    "| Id | What |\n|---|---|\n| 4 | Engine |\n| 4a | Parser |\n| 4b | Matcher |",
+    "| Id | What |\n|---|---|\n| 4a | Parser |\n| 4b | Matcher |",
+  ],
   ["It lasts six weeks.", "It lasts six months."],
   ["预算为五十万元。", "预算为五百万元。"],
   ["Die Quote ist 0,125 %.", "Die Quote ist 125 %."],
@@ -60,6 +64,10 @@ test.each([
   ["Latency < 200 ms.", "Latency must not exceed 200 ms."],
   ["It is $1.2M–$1.5M.", "It is $1.2 to $1.5 million."],
   ["Launch 3–5 March 2027.", "Launch from 3 March 2027 to 5 March 2027."],
+  [
+    "There are 4 tasks.\n\n| Id | What |\n|---|---|\n| 4 | Engine |",
+    "There are 4 tasks.\n\n| Id | What |\n|---|---|\n| 4a | Parser |\n| 4b | Matcher |",
+  ],
   ["They wait 3 weeks.", "It is a three-week wait."],
   ["It takes 5 to 10 seconds.", "It takes 5–10 s."],
   ["Cut calls from 5 hours to 1.", "Cut calls from 5 hours to 1 hour."],

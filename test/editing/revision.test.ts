@@ -126,7 +126,7 @@ test.each([
   ["process.exit(300)", "300", false],
 ])("the sum %s = %s is sound: %s", (formula, result, sound) => {
   const known = new Set(["48000", "10000", "12000", "300", "8000", "5%"].map((each) => `figure:${each}`));
-  expect(checkSums([{ formula, result }], (key) => known.has(key)).sound.length === 1).toBe(sound);
+  expect(checkSums([{ formula, result }], (key) => known.has(key), false).sound.length === 1).toBe(sound);
 });
 
 test("a block that a kept range spans is still replaced, moved or edited, and stands once", () => {
@@ -149,5 +149,11 @@ test("a sum may be done in millions, or with a share as a decimal", () => {
     ["40 + 30", "$80M"],
     ["20 / 0.05", "$400"],
   ].map(([formula, result]) => ({ formula, result }));
-  expect(checkSums(sums, (key) => known.has(key)).sound).toEqual([sums[0], sums[2]]);
+  expect(checkSums(sums, (key) => known.has(key), false).sound).toEqual([sums[0], sums[2]]);
+});
+
+test("where figures may be made up, a sum of them is refused only if it is wrong", () => {
+  const sums = ["96", "97"].map((result) => ({ formula: "90 + 6", result }));
+  const { sound, wrong } = checkSums(sums, () => false, true);
+  expect([sound, [...wrong.values()]]).toEqual([[], ["The sum 90 + 6 = 97 is wrong: it comes to 96."]]);
 });

@@ -1,5 +1,5 @@
 import { comparable, coverage, wordsOf } from "../../document/plain-text.js";
-import { cellsOfRow, statedLines, vouchedFacts } from "../facts.js";
+import { cellsOfRow, statedLines, vouchedBy, vouchedFacts } from "../facts.js";
 import type { Fact } from "./fact.js";
 
 /** A row or a task with this share of its words in one line was reworded, and not lost. */
@@ -24,6 +24,7 @@ export function keptIn(text: string, other: string, fresh: string = text): (fact
     }
   }
   let lines: Set<string>[] | undefined;
+  let earlier: Set<string> | undefined;
   let shown: string | undefined;
   let work = 0;
   const isReworded = (fact: Fact, among: readonly Set<string>[]): boolean => {
@@ -44,6 +45,13 @@ export function keptIn(text: string, other: string, fresh: string = text): (fact
       return work < MOST_PAIRS && shown.includes(fact.text);
     }
     if (fact.kind !== "row") return false;
+    // Row 4 may have been split into 4a and 4b.
+    const id = comparable(cellsOfRow(fact.text)[0] ?? "");
+    const parts = [`row:${id}a`, `row:${id}b`];
+    if (/\d$/.test(id) && parts.every((key) => byKey.has(key))) {
+      earlier ??= vouchedBy(other);
+      if (!parts.some((key) => earlier?.has(key))) return true;
+    }
     lines ??= wordsByLine(fresh, theirs);
     return isReworded(fact, lines);
   };

@@ -56,7 +56,7 @@ export function guardRevision(before: Artifact, after: Artifact, rules: Revision
     stated ??= vouchedBy(oldText);
     return stated.has(key);
   };
-  const sums = checkSums(rules.sums, isGiven);
+  const sums = checkSums(rules.sums, isGiven, rules.invented !== "refuse");
   const isKnown = (key: string): boolean => isGiven(key) || sums.keys.has(key);
   const unsourced = freshProse
     .flatMap(passagesOf)

@@ -22,17 +22,21 @@ export interface CheckedSums {
   wrong: Map<string, string>;
 }
 
-/** Computes each sum from operands that a source or an earlier sum holds, and compares it with the stated result. */
-export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolean): CheckedSums {
+/**
+ * Computes each sum from operands that a source or an earlier sum holds, and compares it with the stated result. Where
+ * the writer `mayInvent`, a right sum of other operands is neither sound nor wrong.
+ */
+export function checkSums(sums: readonly Sum[], isKnown: (key: string) => boolean, mayInvent: boolean): CheckedSums {
   const checked: CheckedSums = { sound: [], keys: new Set(), wrong: new Map() };
   for (const sum of sums) {
     // A result may be given as one end of a range.
     const figures = factsOf(sum.result).filter(({ kind }) => kind === "figure");
     const result = figures.find((each) => agrees(sum, each)) ?? figures[0];
     if (!result) continue;
-    const fault = faultOf(sum, result, (key) => checked.keys.has(key) || isKnown(key));
+    const unsourced = faultOfOperands(sum, (key) => checked.keys.has(key) || isKnown(key));
+    const fault = (mayInvent ? undefined : unsourced) ?? faultOfResult(sum, result);
     if (fault) checked.wrong.set(result.key, `The sum ${sum.formula} = ${sum.result} ${fault}.`);
-    else {
+    else if (!unsourced) {
       checked.sound.push(sum);
       for (const key of [result.key, `cell:${result.value}`, ...(result.holds ?? [])]) checked.keys.add(key);
     }
@@ -71,8 +75,7 @@ function agrees(
   return readings.some((each) => roundsTo(each, stated, mayRound ? 0.05 : 0));
 }
 
-function faultOf(sum: Sum, result: Fact, isKnown: (key: string) => boolean): string | undefined {
-  const { formula } = sum;
+function faultOfOperands({ formula }: Sum, isKnown: (key: string) => boolean): string | undefined {
   const plain = plainFormula(formula);
   const operands = [...plain.matchAll(/(\d+(?:\.\d+)?)(%?)/g)].map(([text, digits, percent]) => ({
     text,
@@ -81,8 +84,11 @@ function faultOf(sum: Sum, result: Fact, isKnown: (key: string) => boolean): str
   }));
   const unknown = operands.find(({ known, constant }) => !known && !constant);
   if (unknown) return `uses ${unknown.text}, which no source holds`;
-  if (!operands.some(({ known }) => known)) return "uses no figure from a source";
-  const value = resultOf(formula);
+  return operands.some(({ known }) => known) ? undefined : "uses no figure from a source";
+}
+
+function faultOfResult(sum: Sum, result: Fact): string | undefined {
+  const value = resultOf(sum.formula);
   if (!Number.isFinite(value)) return "is not arithmetic with + - * / and brackets";
   return agrees(sum, result) ? undefined : `is wrong: it comes to ${Number(value.toPrecision(6))}`;
 }
