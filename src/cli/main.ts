@@ -1,55 +1,34 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { batchCommand } from "./commands/batch.js";
-import { cancelCommand } from "./commands/cancel.js";
-import { checkpointsCommand } from "./commands/checkpoints.js";
-import { diffCommand } from "./commands/diff.js";
-import { doctorCommand } from "./commands/doctor.js";
-import { exportCommand } from "./commands/export.js";
-import { forkCommand } from "./commands/fork.js";
-import { graphCommand } from "./commands/graph.js";
-import { initCommand } from "./commands/init.js";
-import { mcpCommand } from "./commands/mcp.js";
-import { pruneCommand } from "./commands/prune.js";
-import { reportCommand } from "./commands/report.js";
-import { resumeCommand } from "./commands/resume.js";
-import { reviewCommand } from "./commands/review.js";
-import { runCommand } from "./commands/run.js";
-import { runsCommand } from "./commands/runs.js";
-import { scoreCommand } from "./commands/score.js";
-import { showCommand } from "./commands/show.js";
-import { studioCommand } from "./commands/studio.js";
-import { voteCommand } from "./commands/vote.js";
-import { workerCommand } from "./commands/worker.js";
 import { loadEnvFile } from "./env-file.js";
 import { fail } from "./exit.js";
 import { ignoreClosedPipes, printProblem } from "./terminal.js";
 
-/** Each adds one command. It imports the library inside its action, so that no command pays for another's start. */
-const COMMANDS: ((program: Command) => void)[] = [
-  runCommand,
-  scoreCommand,
-  reviewCommand,
-  voteCommand,
-  resumeCommand,
-  cancelCommand,
-  runsCommand,
-  showCommand,
-  reportCommand,
-  exportCommand,
-  diffCommand,
-  graphCommand,
-  initCommand,
-  doctorCommand,
-  checkpointsCommand,
-  forkCommand,
-  pruneCommand,
-  studioCommand,
-  batchCommand,
-  workerCommand,
-  mcpCommand,
-];
+/** Each adds one command, and imports the library only inside its action. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  run: async () => (await import("./commands/run.js")).runCommand,
+  score: async () => (await import("./commands/score.js")).scoreCommand,
+  review: async () => (await import("./commands/review.js")).reviewCommand,
+  vote: async () => (await import("./commands/vote.js")).voteCommand,
+  resume: async () => (await import("./commands/resume.js")).resumeCommand,
+  cancel: async () => (await import("./commands/cancel.js")).cancelCommand,
+  runs: async () => (await import("./commands/runs.js")).runsCommand,
+  show: async () => (await import("./commands/show.js")).showCommand,
+  report: async () => (await import("./commands/report.js")).reportCommand,
+  export: async () => (await import("./commands/export.js")).exportCommand,
+  diff: async () => (await import("./commands/diff.js")).diffCommand,
+  graph: async () => (await import("./commands/graph.js")).graphCommand,
+  init: async () => (await import("./commands/init.js")).initCommand,
+  doctor: async () => (await import("./commands/doctor.js")).doctorCommand,
+  checkpoints: async () => (await import("./commands/checkpoints.js")).checkpointsCommand,
+  fork: async () => (await import("./commands/fork.js")).forkCommand,
+  prune: async () => (await import("./commands/prune.js")).pruneCommand,
+  studio: async () => (await import("./commands/studio.js")).studioCommand,
+  batch: async () => (await import("./commands/batch.js")).batchCommand,
+  worker: async () => (await import("./commands/worker.js")).workerCommand,
+  mcp: async () => (await import("./commands/mcp.js")).mcpCommand,
+};
 
 const EXAMPLES = `
 Examples:
@@ -71,7 +50,9 @@ const program = new Command("quorate")
   .showHelpAfterError("Add --help to see how the command is used.")
   .addHelpText("after", EXAMPLES)
   .hook("preAction", loadEnvFile);
-for (const add of COMMANDS) add(program);
+// No command pays for another's start. Help and a mistyped name need them all.
+const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) (await load())(program);
 
 ignoreClosedPipes();
 process.on("uncaughtException", (error) => {

@@ -16,5 +16,10 @@ export function findBase(text: string, bases: readonly Base[]): Base | undefined
     const at = Math.floor(((index + 0.5) * text.length) / SAMPLES);
     return text.slice(at, at + SAMPLE_LENGTH);
   });
-  return bases.findLast((base) => samples.filter((sample) => base.text.includes(sample)).length >= SAMPLES / 2);
+  return bases.findLast((base) => {
+    let [held, missed] = [0, 0];
+    // Stops once either is certain, since a miss reads the whole base.
+    samples.some((sample) => (base.text.includes(sample) ? ++held >= SAMPLES / 2 : ++missed > SAMPLES / 2));
+    return held >= SAMPLES / 2;
+  });
 }

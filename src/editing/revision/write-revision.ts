@@ -17,7 +17,6 @@ import { describeGoal, lastScores } from "../goal.js";
 import { wordLimit } from "../length.js";
 import { lockedAndWarned } from "../locks.js";
 import { applyRevision } from "./apply-revision.js";
-import type { Block } from "./blocks.js";
 import { blocksOf } from "./blocks.js";
 import { RevisionError } from "./plan-revision.js";
 
@@ -43,6 +42,8 @@ export async function writeRevision(session: Session, ledger: Ledger, strategies
       target,
     });
 
+  // A reply is applied to check it, and need not be applied again.
+  const applied = new WeakMap<readonly Part[], ReturnType<typeof applyRevision>>();
   const reply = await retryUntilValid(session, speaker.name, () =>
     revise(speaker, {
       stage,
@@ -59,10 +60,10 @@ export async function writeRevision(session: Session, ledger: Ledger, strategies
       limit: wordLimit(stage, subject, session.settings.words),
       outline: version || draft ? undefined : (subject.records[stage.outlineFrom ?? ""] as Outline | undefined),
       faults: draft?.faults ?? [],
-      complain: (parts) => complaintAbout(before, blocks, parts),
+      complain: (parts) => complaintFrom(() => applied.set(parts, applyRevision(before, blocks, parts))),
     }),
   );
-  const { artifact, notes, refusals } = applyRevision(before, blocks, reply.parts);
+  const { artifact, notes, refusals } = applied.get(reply.parts) ?? applyRevision(before, blocks, reply.parts);
   for (const { section } of refusals)
     session.warn(`The writer tried to change the locked section “${section}”, which is kept as it was.`);
   recordTry(ledger, feedback, reply.declined);
@@ -97,9 +98,9 @@ export async function workingArtifact(session: Session, ledger: Ledger): Promise
     : documentOf("");
 }
 
-function complaintAbout(before: Artifact, blocks: readonly Block[], parts: readonly Part[]): string | undefined {
+function complaintFrom(apply: () => void): string | undefined {
   try {
-    applyRevision(before, blocks, parts);
+    apply();
     return undefined;
   } catch (error) {
     if (error instanceof RevisionError) return error.message;

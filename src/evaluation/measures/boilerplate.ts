@@ -17,12 +17,12 @@ const FILLER =
 
 const WRITING_VERBS =
   "describe|state|explain|summari[sz]e|outline|list|identify|define|provide|specify|include|insert|enter|write|record|capture|document|detail|add|name|note|mention|discuss|give|share|tell|link|attach|estimate|indicate|highlight|clarify|articulate|quantify|cite|consider|think|focus|keep|avoid|use|try|be|make sure|remember|break|map|paste|put|set out|spell out|talk|show|start";
+/** This and the next take lower-case text: ignoring case makes so long a pattern slow to compile. */
 const INSTRUCTION = new RegExp(
   `^(?:[^:.]{1,40}: )?(?:(?:for each|if|where|when) [^,]{1,60}, )?(?:\\w+ly |please |also )?(?:${WRITING_VERBS})\\b(?!:| of | is | are )`,
-  "i",
 );
 const DESCRIBES_CONTENT =
-  /^(?:[^:.]{1,40}: )?(?:an?|one|the) (?:[\w-]+,? ){0,3}(?:summary|overview|description|list|statement|explanation|paragraph|sentence)s? (?:of|that|on|about)\b/i;
+  /^(?:[^:.]{1,40}: )?(?:an?|one|the) (?:[\w-]+,? ){0,3}(?:summary|overview|description|list|statement|explanation|paragraph|sentence)s? (?:of|that|on|about)\b/;
 
 /** Words that any document could hold. Those under three letters are left out by length. */
 const EMPTY_WORDS = new Set(
@@ -51,9 +51,11 @@ export function isGuidance(text: string, inList: boolean): boolean {
 
 /** What could be a template speaking to its author. A real goal can read the same, so it takes the whole text to tell. */
 export function mayAddressAuthor(sentence: string): boolean {
-  const own = sentence.replace(/\((?:e\.g\.|for example|such as)[^()]*\)?|\b(?:e\.g\.|for example|such as).*/gi, "");
+  const own = sentence
+    .toLowerCase()
+    .replace(/\((?:e\.g\.|for example|such as)[^()]*\)?|\b(?:e\.g\.|for example|such as).*/g, "");
   if (/\d%|[$€£]\d|\d{3}/.test(own)) return false;
-  return INSTRUCTION.test(own) || DESCRIBES_CONTENT.test(own) || /^[^"“]*\byour?\b/i.test(own);
+  return INSTRUCTION.test(own) || DESCRIBES_CONTENT.test(own) || /^[^"“]*\byour?\b/.test(own);
 }
 
 export function isExample(text: string): boolean {
