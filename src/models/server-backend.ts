@@ -69,8 +69,12 @@ async function connect(address: ServerAddress, model: string, named: boolean): P
  * server's own chunks, refusals included, and builds no messages or callbacks. Its first argument only picks the route.
  */
 async function send({ client, inFlight }: Connection, body: object, outer: AbortSignal): Promise<StreamReply> {
+  outer.throwIfAborted();
+  // Not AbortSignal.any: the client leaves its listener on the signal, and Node would keep such a one for ever.
   const own = new AbortController();
-  const signal = AbortSignal.any([outer, own.signal]);
+  const { signal } = own;
+  const abort = (): void => own.abort(outer.reason);
+  outer.addEventListener("abort", abort);
   inFlight.add(own);
   try {
     const route = { model: client.model, messages: [], stream: true as const };
@@ -78,6 +82,7 @@ async function send({ client, inFlight }: Connection, body: object, outer: Abort
     signal.throwIfAborted();
     return reply;
   } finally {
+    outer.removeEventListener("abort", abort);
     inFlight.delete(own);
   }
 }
