@@ -213,7 +213,8 @@ stages:
     gate:
       thresholds:
         lengthOffTarget: { max: 10 }
-        keywordDensity: { min: 1, max: 2 }
+        # A floor of 1 forces a long keyword into sentences where readers notice it.
+        keywordDensity: { min: 0.5, max: 2 }
         fleschReadingEase: { min: 55 }
         internalLinks: { min: 2, needs: [pages] }
         titleFaults: { max: 0 }

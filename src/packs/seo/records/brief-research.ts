@@ -98,6 +98,7 @@ export function briefMaterial(context: RecordContext, known: Researched): string
     ...(small
       ? []
       : [
+          list("Related searches", serp?.related),
           list("Most searched for, in any cluster; take up only what this article's reader would ask", searched),
           list("What ranks", results),
           list("The ranking pages' headings", outlines),
