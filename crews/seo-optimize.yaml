@@ -17,6 +17,7 @@ stages:
     gate:
       thresholds:
         fleschReadingEase: { min: 60 }
+        keywordDensity: { min: 1 }
         internalLinks: { min: 3 }
         externalLinks: { min: 2, needs: [context] }
     panel: null

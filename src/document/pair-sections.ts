@@ -1,5 +1,5 @@
-import { groupedBy } from "../grouped-by.js";
 import type { Artifact } from "./artifact.js";
+import { groupedBy } from "./grouped-by.js";
 import { similarity } from "./plain-text.js";
 import { type Section, sectionsOf, slug } from "./sections.js";
 import { isFileSection } from "./target.js";

@@ -1,10 +1,10 @@
+import { groupedBy } from "../document/grouped-by.js";
 import { findMarkers, type Marker, replaceMarkers, withoutHoles, withoutMarkers } from "../document/markers.js";
 import { type Passage, passagesOf } from "../document/passages.js";
 import { lineEndOf, withLineEnds } from "../document/patch.js";
 import { coverage, wordsOf } from "../document/plain-text.js";
 import { splitSections } from "../document/sections.js";
 import { type StockPhrases, stockPhrases } from "../document/stock-phrases.js";
-import { groupedBy } from "../grouped-by.js";
 import { isDropped, meaningOf } from "./answer-meaning.js";
 import { answerSentence, type Worded } from "./answer-sentence.js";
 import { questionKey } from "./marker-places.js";

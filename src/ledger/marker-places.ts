@@ -1,10 +1,10 @@
 // Which question each marker in a document stands for.
 
+import { groupedBy } from "../document/grouped-by.js";
 import { findMarkers, type Marker, withoutMarkers } from "../document/markers.js";
 import { type Passage, passagesOf } from "../document/passages.js";
 import { comparable, similarity } from "../document/plain-text.js";
 import type { Section } from "../document/sections.js";
-import { groupedBy } from "../grouped-by.js";
 import type { Question } from "./types.js";
 
 /** The markers that one answer fills. */

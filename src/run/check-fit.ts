@@ -4,6 +4,7 @@ import type { Ledger } from "../ledger/types.js";
 import { currentVersion } from "../ledger/versions.js";
 import { estimateTokens } from "../models/budget.js";
 import { editsWhole } from "./editing-mode.js";
+import { agentsOf } from "./models.js";
 import type { Session } from "./session.js";
 import { artifactOf, sourcesOf, stageOf } from "./subject.js";
 
@@ -23,15 +24,7 @@ export async function checkFit(session: Session, ledger: Ledger): Promise<void> 
   // The writer reads the document and writes much of it again; the fact check reads it before and after.
   const copies = (await editsWhole(session, ledger)) ? 2 : 1;
   const needed = copies * document + sources + OVERHEAD_TOKENS;
-  for (const name of new Set(
-    [
-      stage.agent,
-      stage.candidates?.agents ?? [],
-      stage.analyst ?? [],
-      stage.factCheck ?? [],
-      Object.keys(stage.panel.reviewers),
-    ].flat(),
-  )) {
+  for (const name of new Set(agentsOf(stage))) {
     const speaker = await session.speaker(name, ledger);
     const given = session.settings.contextWindow ?? session.crew.definition.agents[name]?.contextWindow;
     const window = speaker.small || (!given && needed <= SMALLEST_WINDOW) ? undefined : await speaker.contextWindow?.();

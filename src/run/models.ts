@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Speaker } from "../agents/speaker.js";
 import type { Crew } from "../crew/crew.js";
-import type { CrewDefinition } from "../crew/schema.js";
+import type { CrewDefinition, Stage } from "../crew/schema.js";
 import { render } from "../crew/template.js";
 import { QuorateError } from "../errors.js";
 import type { Backend } from "../models/backend.js";
@@ -102,16 +102,11 @@ export async function openModels(options: ModelsOptions): Promise<Models> {
 
 /** The agents that have a part in some stage. */
 export function castOf({ stages }: CrewDefinition): string[] {
-  const parts = Object.values(stages).flatMap((stage) =>
-    [
-      stage.agent,
-      stage.candidates?.agents ?? [],
-      stage.analyst ?? [],
-      stage.factCheck ?? [],
-      Object.keys(stage.panel.reviewers),
-    ].flat(),
-  );
-  return [...new Set(parts)];
+  return [...new Set(Object.values(stages).flatMap(agentsOf))];
+}
+
+export function agentsOf({ agent, candidates, analyst, factCheck, panel }: Stage): string[] {
+  return [agent, candidates?.agents ?? [], analyst ?? [], factCheck ?? [], Object.keys(panel.reviewers)].flat();
 }
 
 /** An agent's model, from its own settings, what was given this time, and what the run has stored. */
