@@ -17,7 +17,7 @@ export function Overview({ run }: { run: RunView }): VNode {
       <div class="stack">
         <NextStep run={run} />
         <Conflicts run={run} />
-        <Requests run={run} />
+        {run.status !== "running" && <Requests run={run} />}
         <Spend run={run} />
         <Charts run={run} />
         <Votes run={run} />
