@@ -214,7 +214,7 @@ stages:
       thresholds:
         lengthOffTarget: { max: 10 }
         # A floor of 1 forces a long keyword into sentences where readers notice it.
-        keywordDensity: { min: 0.5, max: 2 }
+        keywordDensity: { min: 0.3, max: 2 }
         fleschReadingEase: { min: 55 }
         internalLinks: { min: 2, needs: [pages] }
         titleFaults: { max: 0 }
