@@ -23,11 +23,11 @@ export function tableOf(label: string, cells: readonly string[][]): Table {
   const widths = all.slice(0, 20).map((row) => row.filter(Boolean).length);
   const start = widths.findIndex((width) => width > Math.max(...widths) * 0.6);
   const header = all[start] ?? [];
-  // A total, a repeated header and a note are no data, and neither is a row of units above the numbers.
+  // A total, a repeated header, a note and a code fence are no data, and neither is a row of units above the numbers.
   const isData = (row: string[]): boolean =>
     !TOTAL.test(row.find(Boolean) ?? "") &&
     row.join() !== header.join() &&
-    !(header.length > 1 && row.filter(Boolean).length === 1 && /: | \S+ \S+ |^#/.test(row.join("")));
+    !(header.length > 1 && row.filter(Boolean).length === 1 && /: | \S+ \S+ |^#|^```/.test(row.join("")));
   const data = all.slice(start + 1).filter(isData);
   const [first = [], second = []] = data;
   const hasUnits =

@@ -211,6 +211,7 @@ const TEN = Array.from({ length: 10 }, (_, n) => `Item ${n},100`).join("\n");
 test.each([
   [`item,cost\n${TEN}\nSubtotal,1000\nTotal cost,1000`, /has 10 rows.*sum 1000;/s],
   [`item,cost\n,(USD)\n${TEN}\nSource: the ledger`, /has 10 rows/],
+  [["```csv", "item,cost", TEN, "```"].join("\n"), /has 10 rows/],
   [`item,cost\nAnn,pending\n${TEN}\nR12`, /has 12 rows/],
   [`item,cost\n${TEN.replaceAll("100", "0.004")}`, /mean 0.004/],
   [`item,cost\nA,€5\n${TEN.replaceAll("100", "$5")}`, /^(?!.*sum)/s],
