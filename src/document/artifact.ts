@@ -43,3 +43,8 @@ export function canAddFile({ files, folder }: Artifact, path: string): boolean {
   );
   return folder !== undefined && isSafePath(wanted) && !clashes;
 }
+
+/** Every file's text, as one. */
+export function allText({ files }: Pick<Artifact, "files">): string {
+  return Object.values(files).join("\n\n");
+}

@@ -1,5 +1,5 @@
 import type { Stage } from "../crew/schema.js";
-import { type Artifact, mainText } from "../document/artifact.js";
+import { type Artifact, allText, mainText } from "../document/artifact.js";
 import { pairSections } from "../document/pair-sections.js";
 import { addSection, contentOf, replaceBody } from "../document/patch.js";
 import { coverage, wordsOf } from "../document/plain-text.js";
@@ -98,17 +98,13 @@ export function changeOf(entry: string): string {
   return entry.split("/")[0] ?? entry;
 }
 
-export function textOf({ files }: Artifact): string {
-  return Object.values(files).join("\n\n");
-}
-
 /** The input, and each file that a person handed in. */
 export async function authorsText(
   line: readonly Version[],
   artifactOf: (version: Version) => Promise<Artifact>,
 ): Promise<string> {
   const own = line.filter(({ author, changes }) => author === "input" || (author === "user" && changes.length === 0));
-  return (await Promise.all(own.map(artifactOf))).map(textOf).join("\n\n");
+  return (await Promise.all(own.map(artifactOf))).map(allText).join("\n\n");
 }
 
 /** The answers were given to the markers in `shown`. These are their places once the rejected changes are taken back. */
@@ -134,7 +130,7 @@ function answeredPlaces(ledger: Ledger, given: Question[], shown: Artifact, arti
 
 /** Earlier answers that neither code nor a standing change has put into the text. */
 function unworked(ledger: Ledger, line: readonly Version[], artifact: Artifact, undone: readonly Change[]): Question[] {
-  const text = textOf(artifact);
+  const text = allText(artifact);
   return ledger.questions.filter((question) => {
     const item = ledger.feedback.find(({ from }) => from === question.id);
     return item && question.stage === ledger.stage && !isPlaced(question, text) && !hasChange(item, line, undone);

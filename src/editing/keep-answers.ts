@@ -1,4 +1,5 @@
 import type { Artifact } from "../document/artifact.js";
+import { allText } from "../document/artifact.js";
 import { sectionsOf } from "../document/sections.js";
 import { meaningOf } from "../ledger/answer-meaning.js";
 import { decline } from "../ledger/feedback.js";
@@ -10,7 +11,7 @@ import { hasChange, hasWords, isPlaced } from "../ledger/worked-in.js";
 import type { Session } from "../run/session.js";
 import { artifactOf, stageOf } from "../run/subject.js";
 import { recordPlacements, warnOfPlacements } from "./apply-answers.js";
-import { authorsText, placeInFiles, placeLoose, textOf } from "./decided-text.js";
+import { authorsText, placeInFiles, placeLoose } from "./decided-text.js";
 
 /** An answer of no more characters than this, such as "No", may get into a text by chance. */
 const BY_CHANCE = 4;
@@ -40,7 +41,7 @@ export async function keepAnswers(
   }
   const placed = placeInFiles(edited, { find: finderOf(returned), wording, original });
 
-  const [was, now] = [textOf(before), textOf(placed.artifact)];
+  const [was, now] = [allText(before), allText(placed.artifact)];
   const lacking: Question[] = [];
   for (const question of questions) {
     const { id, kind, answer = "" } = question;

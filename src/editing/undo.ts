@@ -1,5 +1,5 @@
 import type { Artifact } from "../document/artifact.js";
-import { documentOf, mainText } from "../document/artifact.js";
+import { allText, documentOf, mainText } from "../document/artifact.js";
 import { withoutInlineMarkers } from "../document/markers.js";
 import { sectionText } from "../document/pair-sections.js";
 import { passagesOf } from "../document/passages.js";
@@ -76,9 +76,7 @@ function withMovedTextBack(earlier: Artifact, before: Artifact, after: Artifact)
       .flatMap(passagesOf)
       .map(({ text }) => new Set(wordsOf(text)));
   const [had, has] = [wordsIn(before), wordsIn(after)];
-  const facts = [before, after].map((artifact) =>
-    vouchedBy(withoutInlineMarkers(Object.values(artifact.files).join("\n\n"))),
-  );
+  const facts = [before, after].map((artifact) => vouchedBy(withoutInlineMarkers(allText(artifact))));
   const lost = blocksNotIn(blocksOf(earlier), blocksOf(after))
     .flatMap(({ text }) => passagesOf(text))
     .filter(({ kind, text }) => {

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import type { Stage } from "../crew/schema.js";
+import { allText } from "../document/artifact.js";
 import { fullText } from "../document/embedded.js";
 import { sectionsOf } from "../document/sections.js";
-import { textOf } from "../editing/decided-text.js";
 import { deliverable } from "../evaluation/best-version.js";
 import { missedChecks } from "../evaluation/gate.js";
 import { computeScores, steeringScores, targetsOf } from "../evaluation/scores.js";
@@ -69,7 +69,7 @@ export async function summarise(stored: StoredRun, traced = true): Promise<RunRe
     // One resume value reaches every waiting subgraph, so there a pause's id names its run too.
     pending: pending && run.settings.embedded ? { ...pending, id: `${pending.id}@${run.id}` } : pending,
     questions,
-    requests: requestsOf(ledger, artifact ? textOf(artifact) : ""),
+    requests: requestsOf(ledger, artifact ? allText(artifact) : ""),
     sources: ledger.sources.filter(({ kind }) => kind === "context").map(({ name }) => name),
     conflicts: sources ? standingConflicts(ledger.reading?.conflicts ?? [], text, sources) : [],
     claims: sources

@@ -4,7 +4,7 @@ import { closest } from "fastest-levenshtein";
 import type { Crew, Source } from "../crew/crew.js";
 import { loadCrew } from "../crew/load-crew.js";
 import type { Stage } from "../crew/schema.js";
-import { type Artifact, mainText } from "../document/artifact.js";
+import { type Artifact, allText, mainText } from "../document/artifact.js";
 import type { ReadDocument } from "../document/read-document.js";
 import { findSection, sectionsOf } from "../document/sections.js";
 import { documentTitle, shortTitle } from "../document/title.js";
@@ -172,7 +172,7 @@ function asEarlier(crew: Crew, earlier: Stage, first: Stage, artifact: Artifact)
 }
 
 function inputSource({ artifact }: Input, stage: string | undefined): Source {
-  const text = Object.values(artifact.files).join("\n\n");
+  const text = allText(artifact);
   return stage ? { name: stage, kind: "stage", text } : { name: "the document", kind: "input", text };
 }
 

@@ -1,5 +1,6 @@
 import { readLines } from "../../document/lines.js";
 import { comparable, plainText } from "../../document/plain-text.js";
+import { cellsOfRow } from "../facts.js";
 
 /** A heading, list item or row, which may be a task. */
 interface Entry {
@@ -63,10 +64,7 @@ function entriesOf(source: string): Entry[] {
   const lines = readLines(source);
   for (const [index, { kind, raw, text: line, starts }] of lines.entries()) {
     if (kind === "row") {
-      const cells = line
-        .replace(/^\||\|$/g, "")
-        .split("|")
-        .map((cell) => plainText(cell.trim()));
+      const cells = cellsOfRow(line).map((cell) => plainText(cell));
       const [first = "", second = ""] = cells;
       if (lines[index + 1]?.kind === "rule")
         statusColumn = cells.findIndex((cell) => /^(status|state|done)$/i.test(cell));

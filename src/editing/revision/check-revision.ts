@@ -1,6 +1,7 @@
 import { checkFacts } from "../../agents/fact-checker.js";
 import type { Subject } from "../../crew/crew.js";
 import type { Artifact } from "../../document/artifact.js";
+import { allText } from "../../document/artifact.js";
 import { findMarkers, withoutMarkers } from "../../document/markers.js";
 import { passagesOf, passagesQuoted } from "../../document/passages.js";
 import { comparable } from "../../document/plain-text.js";
@@ -97,7 +98,7 @@ async function factCheck(
       blocks,
       gone,
       fresh: new Set(blocksNotIn(written, checked)),
-      original: original === Object.values(before.files).join("\n\n") ? undefined : original,
+      original: original === allText(before) ? undefined : original,
       rewordings: rewordingsOf(gone, written, original ?? ""),
       sums: draft.sums,
       removals: asked,

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import type { Artifact } from "../../document/artifact.js";
+import { allText } from "../../document/artifact.js";
 import { findMarkers } from "../../document/markers.js";
 import { pairSections } from "../../document/pair-sections.js";
 import type { Passage } from "../../document/passages.js";
@@ -98,7 +99,7 @@ export function replacedByProposals(before: Artifact, after: Artifact): Map<stri
     .map((each) => ({ ...each, words: new Set(wordsOf(each.text)) }));
   const replaced = new Map<string, string>();
   if (!fresh.some(({ proposal }) => proposal)) return replaced;
-  const stated = vouchedBy(Object.values(after.files).join("\n\n"));
+  const stated = vouchedBy(allText(after));
   for (const block of blocksNotIn(old, now)) {
     const taken = new Map<string, Passage[]>();
     const passages = passagesOf(block.text).filter(({ proposed, text }) => !proposed && findMarkers(text).length === 0);

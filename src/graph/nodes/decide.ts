@@ -1,5 +1,5 @@
 import type { Source } from "../../crew/crew.js";
-import { type Artifact, withFile } from "../../document/artifact.js";
+import { type Artifact, allText, withFile } from "../../document/artifact.js";
 import { hideEmbedded } from "../../document/embedded.js";
 import { findSection, sectionsOf } from "../../document/sections.js";
 import { newSection } from "../../document/target.js";
@@ -118,7 +118,7 @@ async function takeEdit(
   const edited: Artifact =
     record?.parse(text) ?? hideEmbedded(withFile({ ...before, files: files ?? before.files }, before.main, text));
   const artifact = record ? edited : await keepAnswers(session, ledger, before, edited);
-  const source: Source = { name: "The author's edit", kind: "input", text: Object.values(artifact.files).join("\n\n") };
+  const source: Source = { name: "The author's edit", kind: "input", text: allText(artifact) };
   addSources(ledger, [storeSource(session, source)]);
   addVersion(ledger, session.put(artifact), "user");
   const { raised, source: said } = raiseComments(ledger, comments, artifact);

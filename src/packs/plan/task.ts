@@ -1,4 +1,5 @@
 import type { Finding } from "../../crew/crew.js";
+import { groupedBy } from "../../document/grouped-by.js";
 import type { Line } from "../../document/lines.js";
 import { plainText } from "../../document/plain-text.js";
 import { isMarkedFinished, statesFinished } from "../../editing/facts/finished.js";
@@ -70,9 +71,7 @@ export function shareOf(credits: number[], { tasks }: Plan): number {
 
 /** One finding a section, so that a phase of twenty tasks does not give twenty. */
 export function findingsBySection(tasks: Task[], message: (names: string) => string): Finding[] {
-  const sections = new Map<string, Task[]>();
-  for (const task of tasks) append(sections, task.section, task);
-  return [...sections.values()].map((group) => ({
+  return [...groupedBy(tasks, ({ section }) => section).values()].map((group) => ({
     line: group[0]?.line.number ?? 1,
     message: message(namesOf(group)),
   }));
